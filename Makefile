@@ -1,0 +1,27 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint sanitize benchmark native
+
+demo: native
+	$(BIN)/ergmkit demo
+
+test: $(VENV)/extra-test native
+	$(BIN)/pytest -n auto
+
+lint: $(VENV)/extra-dev native
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# An editable install compiles once; this picks up later changes to the C code.
+native: $(VENV)/extra-all
+	$(BIN)/python tools/build_native.py
+
+.PRECIOUS: $(VENV)/extra-%
+$(VENV)/extra-%: pyproject.toml
+	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
+	$(BIN)/python -m pip install --quiet setuptools --editable ".[$*]"
+	touch $@

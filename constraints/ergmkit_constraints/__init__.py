@@ -1,0 +1,1 @@
+"""ergmkit's built-in constraints. Import them from `ergmkit.constraints`."""

@@ -1,0 +1,17 @@
+from . import constraints as constraints
+from . import plugin as plugin
+from . import terms as terms
+from .errors import DataError as DataError
+from .errors import ErgmError as ErgmError
+from .errors import ErgmWarning as ErgmWarning
+from .errors import EstimationError as EstimationError
+from .errors import FormulaError as FormulaError
+from .errors import LimitError as LimitError
+from .errors import ModelError as ModelError
+from .errors import PluginError as PluginError
+from .errors import SamplingError as SamplingError
+from .model.constraint import Constraint as Constraint
+from .model.model import Model as Model
+from .model.term import Term as Term
+from .network.network import Network as Network
+from .sampling.statistics import statistics as statistics

@@ -1,0 +1,168 @@
+"""What all chains of one model and space share, laid out for the engine."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+import numpy as np
+
+from ergmkit.arrays import Bools, Ints
+from ergmkit.core.native import Memory, ffi
+from ergmkit.model.constraint import Space
+from ergmkit.model.term import BoundTerm
+from ergmkit.network.bounds import DegreeBounds
+from ergmkit.network.dyads import DyadSet
+from ergmkit.network.network import Network
+
+MOST_CLASSES = 256
+
+
+@dataclass(frozen=True)
+class Mix:
+    """How much of each move goes into one update of a row; see `ek_mix` in engine.h."""
+
+    toggles: bool = True
+    swaps: float = -1
+    pinned_swaps: float = 1
+    redraws: float = 0
+    rewires: float = 0
+    own_moves: float = 0
+    heat_bath: float = 0.2
+
+    @staticmethod
+    def suited_to(space: Space, directed: bool) -> Mix:
+        """Add the blind moves only where toggles and swaps may not connect the space."""
+        has_minimum = any(bounds.low.any() for bounds in space.bounds)
+        binds_heads = any(bounds.side == "in" or not directed for bounds in space.bounds)
+        proposes = any(ffi.cast("ek_kernel *", rule.address).propose for rule in space.kernels)
+        spare = 1 if space.kernels else 0  # a veto may forbid anything
+        return Mix(
+            redraws=16 if has_minimum and _groups_cross(space.bounds) else spare,
+            rewires=24 if has_minimum and binds_heads else spare,
+            own_moves=8 if proposes else 0,
+        )
+
+
+def _groups_cross(all_bounds: Sequence[DegreeBounds]) -> bool:
+    """Whether two groups may overlap without one holding the other."""
+    members = np.unique(np.hstack([b.groups for b in all_bounds]), axis=0).astype(float)
+    shared = members.T @ members
+    sizes = np.diag(shared)
+    crossing = (shared > 0) & (shared < np.minimum.outer(sizes, sizes))
+    scoped = [bounds.scope is not None for bounds in all_bounds]
+    return bool(crossing.any()) or (any(scoped) and len(scoped) > 1)
+
+
+def node_classes(
+    terms: Sequence[BoundTerm], net: Network, most: int = MOST_CLASSES
+) -> tuple[Ints, Bools]:
+    """At most `most` classes of nodes, and the terms whose changes they determine."""
+    classes = np.unique(np.zeros(net.n) if net.mode is None else net.mode, return_inverse=True)[1]
+    tabled = np.zeros(len(terms), bool)
+    codes = {
+        k: np.unique(term.node_types, return_inverse=True)[1]
+        for k, term in enumerate(terms)
+        if term.independent and term.node_types is not None
+    }
+    for k in sorted(codes, key=lambda k: codes[k].max(initial=0)):
+        kinds, joint = np.unique(classes * net.n + codes[k], return_inverse=True)
+        if len(kinds) <= most:
+            classes, tabled[k] = joint, True
+    return classes, tabled
+
+
+class Plan:
+    """Terms on a network's nodes, within a space (by default, every graph)."""
+
+    def __init__(
+        self,
+        terms: Sequence[BoundTerm],
+        net: Network,
+        space: Space | None = None,
+        mix: Mix | None = None,
+    ) -> None:
+        self.terms, self.net, self.space = tuple(terms), net, space or Space()
+        self.free = self.space.free_dyads(net)
+        first_stat = np.cumsum([0, *(len(term.names) for term in terms)])
+        self.n_stats = int(first_stat[-1])
+        self.empty = np.zeros(self.n_stats)
+        for term, first in zip(terms, first_stat, strict=False):
+            self.empty[first : first + len(term.names)] = 0 if term.empty is None else term.empty
+
+        self._memory = memory = Memory()
+        bounds = [self._bounds(bounds) for bounds in self.space.bounds]
+        fields = {
+            "n": net.n,
+            "directed": net.directed,
+            "closure": net.mode is None and any(t.closure and not t.independent for t in terms),
+            "mode": ffi.NULL if net.mode is None else memory.array(net.mode, np.uint8),
+            "n_stats": self.n_stats,
+            "n_terms": len(terms),
+            "n_rules": len(self.space.kernels),
+            "n_bounds": len(bounds),
+            "first_stat": memory.array(first_stat, np.int32),
+            "free": self._dyads(self.free),
+            "bounds": memory.new("ek_bounds[]", bounds),
+            "mix": asdict(mix or Mix.suited_to(self.space, net.directed)),
+        }
+        self.struct = memory.new("ek_plan *", fields | self._classes() | self._rows())
+
+    @property
+    def n_senders(self) -> int:
+        """How many rows make one sweep over the free dyads."""
+        return int(self.struct.n_senders)
+
+    def _classes(self) -> dict[str, Any]:
+        classes, tabled = node_classes(self.terms, self.net)
+        sizes = np.bincount(classes)
+        return {
+            "n_classes": len(sizes),
+            "tabled": self._memory.array(tabled, np.uint8),
+            "class_of": self._memory.array(classes, np.int32),
+            "class_start": self._memory.array(np.r_[0, sizes.cumsum()], np.int32),
+            "class_members": self._memory.array(np.argsort(classes, kind="stable"), np.int32),
+        }
+
+    def _rows(self) -> dict[str, Any]:
+        net, sizes = self.net, self.free.row_sizes()
+        whole, sends = sizes == net.dyads.row_sizes(), sizes > 0
+        if net.mode is not None:
+            sends &= net.mode == 0
+        elif not net.directed:
+            sends &= whole | (sizes > whole.sum())  # whole rows already cover the others' dyads
+        pinned = np.zeros(net.n, bool)
+        for bounds in self.space.bounds:
+            pinned |= bounds.low.any(axis=1) & (bounds.side == "out" or not net.directed)
+        return {
+            "n_senders": int(sends.sum()),
+            "senders": self._memory.array(np.flatnonzero(sends), np.int32),
+            "whole_row": self._memory.array(whole, np.uint8),
+            "pinned_row": self._memory.array(pinned, np.uint8),
+        }
+
+    def _dyads(self, dyads: DyadSet) -> Any:
+        array, lists = self._memory.array, [pattern.listed for pattern in dyads.patterns]
+        tails, heads = np.divmod(dyads.flips, max(dyads.n, 1))
+        fields = {
+            "pattern_of": array(dyads.pattern_of, np.int32),
+            "listed": array(np.concatenate([np.empty(0, int), *lists]), np.int32),
+            "listed_start": array(np.cumsum([0, *map(len, lists)]), np.int64),
+            "inverted": array([pattern.inverted for pattern in dyads.patterns], np.uint8),
+            "flips": array(heads, np.int32),
+            "flip_start": array(np.searchsorted(tails, np.arange(dyads.n + 1)), np.int64),
+        }
+        return self._memory.new("ek_dyads *", fields)
+
+    def _bounds(self, bounds: DegreeBounds) -> dict[str, Any]:
+        array = self._memory.array
+        return {
+            "n_groups": len(bounds.labels),
+            "incoming": bounds.side == "in",
+            "group_start": array(np.r_[0, bounds.groups.sum(axis=1).cumsum()], np.int32),
+            "groups": array(np.nonzero(bounds.groups)[1], np.int32),
+            "low": array(bounds.low, np.int32),
+            "high": array(bounds.high, np.int32),
+            "scope": ffi.NULL if bounds.scope is None else self._dyads(bounds.scope),
+        }

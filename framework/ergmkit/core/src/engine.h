@@ -1,0 +1,89 @@
+/* What Python sees of the engine. Plugins use include/ergmkit.h instead. */
+#ifndef EK_ENGINE_H
+#define EK_ENGINE_H
+
+#include "ergmkit.h"
+
+/* cffi: begin */
+#define EK_PROBES 4
+
+/* A DyadSet: row i follows pattern `pattern_of[i]`, except at its flips. All lists are sorted. */
+typedef struct {
+    const int32_t *pattern_of, *listed, *flips;
+    const int64_t *listed_start, *flip_start;
+    const uint8_t *inverted;
+} ek_dyads;
+
+/* A DegreeBounds: node k belongs to groups[group_start[k] .. group_start[k + 1]). */
+typedef struct {
+    int32_t n_groups, incoming;
+    const int32_t *group_start, *groups, *low, *high;
+    const ek_dyads *scope;
+} ek_bounds;
+
+/* How much of each move goes into one update of a sender's row. */
+typedef struct {
+    int32_t toggles; /* visit the row's dyads one by one */
+    double swaps;    /* for each tie of a row without minimums; negative to have it tuned */
+    double pinned_swaps; /* for each tie of a row with a minimum */
+    double redraws, rewires, own_moves;
+    double heat_bath; /* 0 accepts like Metropolis, 1 like Gibbs */
+} ek_mix;
+
+/* What all chains of one model and space share. They only read it, and it must outlive them. */
+typedef struct {
+    int32_t n, directed, closure;
+    const uint8_t *mode;
+    int32_t n_stats, n_terms, n_rules, n_bounds, n_classes, n_senders;
+    const int32_t *first_stat; /* of each term */
+    const uint8_t *tabled;     /* the term's change depends on the two nodes' classes alone */
+    const int32_t *class_of, *class_start, *class_members;
+    const int32_t *senders;    /* their rows cover every free dyad */
+    const uint8_t *whole_row;  /* every dyad of the row is free */
+    const uint8_t *pinned_row; /* the row has a minimum to keep */
+    const ek_dyads *free;
+    const ek_bounds *bounds;
+    ek_mix mix;
+} ek_plan;
+
+typedef struct {
+    int64_t evaluated, accepted, vetoed;
+} ek_tally;
+
+typedef struct ek_chain ek_chain;
+
+/* A chain on the empty graph, or NULL. `instances` holds the terms, then the constraints' rules.
+ * After any status but EK_OK a chain can only be freed. */
+ek_chain *ek_chain_new(const ek_plan *plan, ek_instance **instances, uint64_t seed0, uint64_t seed1);
+ek_status ek_chain_setup(ek_chain *chain);
+void ek_chain_free(ek_chain *chain);
+void ek_teardown(ek_instance *instance);
+
+ek_graph *ek_chain_graph(ek_chain *chain);
+double *ek_chain_statistics(ek_chain *chain);
+ek_tally *ek_chain_tally(ek_chain *chain);
+/* Write each tie once, as (tail, head), or only the free ones. Returns how many. */
+int64_t ek_chain_ties(const ek_chain *chain, int only_free, ek_node *out);
+
+/* These three take (tail, head) pairs that are dyads of the graph. */
+/* Flip each in turn, whatever the constraints say. */
+ek_status ek_chain_toggle(ek_chain *chain, int64_t count, const ek_node *pairs);
+/* Add each tie's change statistics to its row of `out`, with the rest of the graph as it is. */
+ek_status ek_chain_changes(ek_chain *chain, int64_t count, const ek_node *pairs, double *out);
+/* Whether the constraints allow each flip by itself. */
+ek_status ek_chain_allows(ek_chain *chain, int64_t count, const ek_node *pairs, uint8_t *out);
+
+/* One pass of repairs to broken bounds. `*broken` counts those that it found. */
+ek_status ek_chain_repair(ek_chain *chain, int64_t *broken);
+
+/* Set the statistics' weights, which must be finite. O(distinct rows of the class table). */
+void ek_chain_weigh(ek_chain *chain, const double *eta);
+/* While tuning is on, proposals adapt to the chain and its draws are not exact. */
+void ek_chain_tune(ek_chain *chain, int on);
+/* `draws` times: update `rows` rows, make `singles` lone proposals, and write the statistics to
+ * `out` unless it is NULL. With `probes`, EK_PROBES random sums over the ties follow them. */
+ek_status ek_chain_run(ek_chain *chain, int64_t draws, int64_t rows, int32_t singles, int probes,
+                       double *out);
+/* cffi: end */
+
+#endif

@@ -1,0 +1,97 @@
+#include "graph.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum { MOST_NODES_WITH_BITS = 4096, FIRST_CAPACITY = 14 };
+
+static const ek_services services = {graph_new, graph_free, graph_toggle, graph_focus};
+static ek_node no_neighbors[1];
+
+ek_graph *graph_new(int32_t n, int directed, const uint8_t *mode) {
+    ek_graph *graph = calloc(1, sizeof *graph);
+    if (!graph) return NULL;
+    size_t size = (size_t)n + 1;
+    *graph = (ek_graph){.n = n, .directed = directed, .mode = mode, .services = &services};
+    graph->nodes = calloc(size, sizeof *graph->nodes);
+    graph->relation = calloc(size, 1);
+    graph->scratch = calloc(size, 1);
+    if (!graph->nodes || !graph->relation || !graph->scratch) {
+        graph_free(graph);
+        return NULL;
+    }
+    for (ek_node k = 0; k <= n; k++) graph->nodes[k].ids = no_neighbors;
+    if (n <= MOST_NODES_WITH_BITS) { /* only an accelerator, so failure to allocate is harmless */
+        graph->row_words = n / 64 + 1;
+        graph->bits = calloc(size * graph->row_words, sizeof *graph->bits);
+    }
+    return graph;
+}
+
+void graph_free(ek_graph *graph) {
+    if (!graph) return;
+    for (ek_node k = 0; graph->nodes && k < graph->n; k++)
+        if (graph->nodes[k].capacity) free(graph->nodes[k].ids);
+    free(graph->nodes);
+    free(graph->relation);
+    free(graph->scratch);
+    free(graph->bits);
+    free(graph);
+}
+
+static int grow(ek_adjacency *list) {
+    int32_t capacity = list->capacity ? 2 * list->capacity + 2 : FIRST_CAPACITY;
+    ek_node *ids = realloc(list->capacity ? list->ids : NULL, capacity * sizeof *ids);
+    if (ids) list->ids = ids, list->capacity = capacity;
+    return ids != NULL;
+}
+
+/* Move a neighbour to the run of its new relation. Strangers count as a fourth run, at the end. */
+static inline void relate(ek_adjacency *list, ek_node other, int before, int after) {
+    static const int run_of[] = {3, 0, 2, 1};
+    int32_t end[] = {list->out_only, list->out_degree, list->degree}, at = list->degree;
+    int run = run_of[before], target = run_of[after];
+    ek_node *ids = list->ids;
+    if (before)
+        for (at = run ? end[run - 1] : 0; ids[at] != other;) at++;
+    for (; run < target; run++) ids[at] = ids[--end[run]], at = end[run];
+    for (; run > target; run--) ids[at] = ids[end[run - 1]], at = end[run - 1]++;
+    ids[at] = other;
+    list->out_only = end[0], list->out_degree = end[1], list->degree = end[2];
+}
+
+static inline int reversed(int relation) { return (relation >> 1 | relation << 1) & EK_BOTH; }
+
+static inline void flip_bit(ek_graph *graph, ek_node tail, ek_node head) {
+    graph->bits[(size_t)tail * graph->row_words + (head >> 6)] ^= (uint64_t)1 << (head & 63);
+}
+
+ek_status graph_toggle(ek_graph *graph, ek_node tail, ek_node head) {
+    ek_adjacency *from = graph->nodes + tail, *to = graph->nodes + head;
+    if (from->degree == from->capacity && !grow(from)) return EK_NO_MEMORY;
+    if (to->degree == to->capacity && !grow(to)) return EK_NO_MEMORY;
+    int before = tail == graph->focus
+                     ? graph->relation[head]
+                     : ek_has_tie(graph, tail, head) | ek_has_tie(graph, head, tail) << 1;
+    int after = before ^ (graph->directed ? EK_OUT : EK_BOTH);
+    relate(from, head, before, after);
+    relate(to, tail, reversed(before), reversed(after));
+    if (tail == graph->focus) graph->relation[head] = (uint8_t)after;
+    if (head == graph->focus) graph->relation[tail] = (uint8_t)reversed(after);
+    if (graph->bits) {
+        flip_bit(graph, tail, head);
+        if (!graph->directed) flip_bit(graph, head, tail);
+    }
+    graph->n_ties += after & EK_OUT ? 1 : -1;
+    return EK_OK;
+}
+
+void graph_focus(ek_graph *graph, ek_node node) {
+    if (node == graph->focus) return;
+    uint8_t *relation = graph->relation;
+    const ek_adjacency old = graph->nodes[graph->focus], new = graph->nodes[node];
+    for (int32_t k = 0; k < old.degree; k++) relation[old.ids[k]] = 0;
+    for (int32_t k = 0; k < new.degree; k++)
+        relation[new.ids[k]] = (uint8_t)((k < new.out_degree) | (k >= new.out_only) << 1);
+    graph->focus = node;
+}

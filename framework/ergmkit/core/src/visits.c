@@ -1,0 +1,69 @@
+#include "visits.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static const double LEAST_ARRIVALS = 1.5; /* in an average row */
+static const double MOST_FAR_RATE = 3;
+static const double SHARE_FOR_ALL = 0.02; /* so that no dyad is out of reach */
+
+ek_status visits_allocate(visit_rates *visits, const ek_plan *plan, const class_table *table) {
+    visits->odds = calloc(table->n_rows, sizeof(double));
+    visits->far_rate = calloc(table->n_rows, sizeof(double));
+    visits->far_chance = calloc(table->n_rows, sizeof(double));
+    visits->far_end = calloc((size_t)plan->n_classes * plan->n_classes + 1, sizeof(double));
+    return visits->odds && visits->far_rate && visits->far_chance && visits->far_end ? EK_OK
+                                                                                     : EK_NO_MEMORY;
+}
+
+void visits_free(visit_rates *visits) {
+    free(visits->odds);
+    free(visits->far_rate);
+    free(visits->far_chance);
+    free(visits->far_end);
+}
+
+static void lay_out_far_rates(visit_rates *visits, const ek_plan *plan, const class_table *table) {
+    visits->far_boost = visits->boost[FAR];
+    for (int32_t row = 1; row < table->n_rows; row++) {
+        visits->far_rate[row] = fmin(visits->far_boost * visits->odds[row], MOST_FAR_RATE);
+        visits->far_chance[row] = -expm1(-visits->far_rate[row]);
+    }
+    size_t cell = 0;
+    for (int32_t a = 0; a < plan->n_classes; a++) {
+        double sum = 0;
+        for (int32_t b = 0; b < plan->n_classes; b++, cell++)
+            visits->far_end[cell] = sum += visits->far_rate[table->row[cell]] * class_size(plan, b);
+    }
+}
+
+void visits_refresh(visit_rates *visits, const ek_plan *plan, const class_table *table) {
+    for (int32_t row = 1; row < table->n_rows; row++)
+        visits->odds[row] = exp(fmax(fmin(table->log_odds[row], 1), -100));
+    double row_total = 1e-100;
+    size_t cell = 0;
+    for (int32_t a = 0; a < plan->n_classes; a++)
+        for (int32_t b = 0; b < plan->n_classes; b++, cell++)
+            row_total += visits->odds[table->row[cell]] * class_size(plan, a) / plan->n *
+                         class_size(plan, b);
+    double floor = SHARE_FOR_ALL * row_total / plan->n;
+    for (int32_t row = 1; row < table->n_rows; row++) visits->odds[row] += floor;
+
+    double least = LEAST_ARRIVALS / row_total;
+    for (int setting = 0; setting < SETTINGS; setting++) {
+        double first = setting == FAR ? 2 * least : plan->n / row_total;
+        visits->boost[setting] = visits->started ? fmax(visits->boost[setting], least) : first;
+        visits->boost[setting] = fmin(visits->boost[setting], MOST_FAR_RATE / floor);
+    }
+    if (visits->started) /* new weights must not multiply the work before tuning can answer */
+        visits->boost[FAR] = fmin(visits->boost[FAR], 2 * visits->far_boost * least / visits->least_far_boost);
+    visits->least_far_boost = least;
+    visits->most_boost = MOST_FAR_RATE / floor;
+    visits->started = 1;
+    lay_out_far_rates(visits, plan, table);
+}
+
+void visits_follow_boost(visit_rates *visits, const ek_plan *plan, const class_table *table) {
+    double drift = visits->boost[FAR] / visits->far_boost;
+    if (drift > 2 || drift < 0.5) lay_out_far_rates(visits, plan, table);
+}

@@ -1,0 +1,78 @@
+/* How likely each absent tie is to be considered. Any rates give an exact chain; good ones, which
+ * follow the tie's odds, give a fast one.
+ *
+ * A rate is the class table's odds times a boost. The boost depends on the dyad's setting: how many
+ * two-step walks join its nodes, and whether the head names the tail. Dyads with neither are far.
+ * They are too many to look at one by one, so they arrive as a Poisson process. */
+#ifndef EK_VISITS_H
+#define EK_VISITS_H
+
+#include "table.h"
+
+enum {
+    MOST_WALKS = 7,
+    SETTINGS = 2 * (MOST_WALKS + 1),
+    FAR = 0,
+    HUB_DEGREE = 64 /* walks through busier nodes say little and cost much */
+};
+
+typedef struct {
+    int tuning, started;
+    double boost[SETTINGS];
+    double *odds;                   /* by table row */
+    double *far_rate, *far_chance;  /* by table row: arrivals at one head, and P(at least one) */
+    double *far_end;                /* classes x classes: cumulative arrivals */
+    double far_boost;               /* as used in those three */
+    double least_far_boost, most_boost;
+    double blocked;                 /* share of visits that the bounds turn away */
+} visit_rates;
+
+ek_status visits_allocate(visit_rates *visits, const ek_plan *plan, const class_table *table);
+void visits_free(visit_rates *visits);
+/* Follow the table's current weights. O(classes squared). */
+void visits_refresh(visit_rates *visits, const ek_plan *plan, const class_table *table);
+/* While tuning: bring the far rates in line with the far boost, if it has moved much. */
+void visits_follow_boost(visit_rates *visits, const ek_plan *plan, const class_table *table);
+
+static inline int setting_of(int32_t walks, int named_back) {
+    return 2 * (walks < MOST_WALKS ? walks : MOST_WALKS) + named_back;
+}
+
+static inline double near_chance(const visit_rates *visits, int setting, int32_t row) {
+    double chance = visits->boost[setting] * visits->odds[row];
+    return chance < 1 ? chance : 1;
+}
+
+/* A visit pays while the tie's odds exceed its rate, so steer that to one visit in five. */
+static inline void learn_boost(visit_rates *visits, int setting, int32_t row, double odds) {
+    double *boost = visits->boost + setting;
+    *boost *= odds > *boost * visits->odds[row] ? 1.04 : 0.99;
+    if (*boost > visits->most_boost) *boost = visits->most_boost;
+    if (*boost < visits->least_far_boost) *boost = visits->least_far_boost;
+}
+
+static inline const double *far_ends(const visit_rates *visits, const ek_plan *plan, ek_node tail) {
+    return visits->far_end + (size_t)plan->class_of[tail] * plan->n_classes;
+}
+
+/* The first of `count` ascending values that exceeds `x`, or the last. */
+static inline int32_t first_above(const double *ends, int32_t count, double x) {
+    int32_t first = 0;
+    for (int32_t half; (half = count / 2); count -= half)
+        first += ends[first + half - 1] <= x ? half : 0;
+    return first;
+}
+
+/* The head that lies at `position` when a tail's far rates are laid end to end. */
+static inline ek_node far_head(const double *ends, const ek_plan *plan, double position) {
+    int32_t k = first_above(ends, plan->n_classes, position), size = class_size(plan, k);
+    double start = k ? ends[k - 1] : 0, member = (position - start) / (ends[k] - start) * size;
+    return plan->class_members[plan->class_start[k] + (member < size ? (int32_t)member : size - 1)];
+}
+
+/* Whether walks from the focus pass through its neighbour. The answer ignores their own tie. */
+static inline int passes_walks(const ek_graph *graph, ek_node node) {
+    return graph->nodes[node].degree - (graph->relation[node] != 0) < HUB_DEGREE;
+}
+
+#endif

@@ -1,0 +1,1 @@
+"""Estimators, likelihoods and checks that an estimate exists."""

@@ -1,0 +1,1 @@
+"""Terms, constraints and models, and how they bind to a network."""

@@ -1,0 +1,68 @@
+"""Compiled kernels and the inputs that a term or constraint hands them."""
+
+from __future__ import annotations
+
+import ctypes
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib.util import find_spec
+
+from ergmkit.errors import PluginError
+
+ABI = 1
+
+
+@dataclass(frozen=True)
+class Failure:
+    """Where a kernel's hook failed. `instance` and `graph` are the addresses of its C structs."""
+
+    instance: int
+    graph: int
+    tail: int
+    head: int
+
+
+@dataclass(frozen=True, eq=False)
+class Kernel:
+    """The address of an `ek_kernel`, with a value for each input that it declares.
+
+    An input of type `term` takes a `BoundTerm`. `owner` is kept alive for as long as the kernel is
+    in use. `explain` may turn a failed hook into the exception that the user sees.
+    """
+
+    address: int
+    inputs: Mapping[str, object] = field(default_factory=dict)
+    owner: object = None
+    explain: Callable[[Failure], BaseException | None] | None = None
+
+
+class CLibrary:
+    """A shared library of kernels, named like a module (`"my_plugin._kernels"`), opened on use."""
+
+    def __init__(self, module: str) -> None:
+        self.module = module
+
+    @cached_property
+    def _library(self) -> ctypes.CDLL:
+        spec = find_spec(self.module)
+        if spec is None or spec.origin is None:
+            raise PluginError(f"{self.module} is not compiled. Install its distribution again.")
+        try:
+            return ctypes.CDLL(spec.origin)
+        except OSError as error:
+            raise PluginError(f"{self.module} cannot be loaded ({error}). Rebuild it.") from error
+
+    def kernel(self, symbol: str, /, **inputs: object) -> Kernel:
+        try:
+            abi = ctypes.c_int32.in_dll(self._library, symbol)
+        except ValueError:
+            raise PluginError(
+                f"{self.module} exports no kernel {symbol!r}. Declare it with EK_EXPORT and rebuild."
+            ) from None
+        if abi.value != ABI:
+            raise PluginError(
+                f"{self.module} was built for ABI {abi.value}, but this ergmkit has ABI {ABI}. "
+                "Rebuild it with the current ergmkit.h, or install a matching release."
+            )
+        return Kernel(ctypes.addressof(abi), inputs, self._library)

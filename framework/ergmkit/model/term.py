@@ -1,0 +1,94 @@
+"""Terms: unbound descriptions, and what they become on a particular network."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Concatenate
+
+from ergmkit.arrays import Floats, Ints
+from ergmkit.errors import PluginError
+from ergmkit.model.definition import ALL_KINDS, Call, Definition, NetworkKind, P, Sum
+from ergmkit.model.kernel import Kernel
+from ergmkit.network.network import Network
+
+
+@dataclass(frozen=True, eq=False)
+class Curve:
+    """Coefficients that map onto a term's statistics by `eta`, such as a weight and a decay.
+
+    `jacobian` is statistics × coefficients. Estimation begins at `start`, and keeps each
+    coefficient at or above `lower`.
+    """
+
+    names: tuple[str, ...]
+    eta: Callable[[Floats], Floats]
+    jacobian: Callable[[Floats], Floats]
+    start: tuple[float, ...]
+    lower: tuple[float, ...] | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class BoundTerm:
+    """A term's statistics on one set of nodes.
+
+    Attributes:
+        names: One for each statistic.
+        kernel: Computes their change when a tie is added.
+        empty: Their values on the graph without ties; zero by default.
+        independent: The change never depends on other ties.
+        node_types: For an independent term, codes such that the change depends on nothing but
+            the codes of the two nodes. With few codes the engine looks changes up in a table.
+        closure: The change may depend on shared neighbours, so the sampler should seek out
+            nodes two steps away. It affects speed alone.
+        curve: The term's coefficients, if it has other than one for each statistic.
+        offset: The user fixes the coefficients, and they are not estimated.
+        recompute: The statistics of a whole network, against which `check_term` tests the kernel.
+    """
+
+    names: tuple[str, ...]
+    kernel: Kernel
+    empty: Floats | Sequence[float] | None = None
+    independent: bool = False
+    node_types: Ints | None = None
+    closure: bool = True
+    curve: Curve | None = None
+    offset: bool = False
+    recompute: Callable[[Network], Floats] | None = None
+
+    @property
+    def coef_names(self) -> tuple[str, ...]:
+        return self.names if self.curve is None else self.curve.names
+
+
+class Term(Call):
+    """A term with its arguments. Join terms with `+`."""
+
+    def __add__(self, other: Term | Terms) -> Terms:
+        return Terms((self,)) + other
+
+    def bind(self, net: Network) -> tuple[BoundTerm, ...]:
+        result = self._apply(net)
+        parts = tuple(result) if isinstance(result, Sequence) else (result,)
+        if not all(isinstance(part, BoundTerm) for part in parts):
+            raise PluginError(f"{self!r} returned {result!r}. It must return BoundTerm objects.")
+        return parts
+
+
+class Terms(Sum[Term]):
+    member = Term
+
+    def bind(self, net: Network) -> tuple[BoundTerm, ...]:
+        return tuple(part for term in self for part in term.bind(net))
+
+
+def define_term(
+    name: str | None = None,
+    *,
+    networks: tuple[NetworkKind, ...] = ALL_KINDS,
+    examples: tuple[str, ...] = (),
+) -> Callable[
+    [Callable[Concatenate[Network, P], BoundTerm | Sequence[BoundTerm]]], Definition[P, Term]
+]:
+    """Make a term of a function that takes a network and the term's arguments."""
+    return lambda function: Definition(function, Term, name, networks, examples)

@@ -1,0 +1,1 @@
+"""Networks, their attributes and their files."""

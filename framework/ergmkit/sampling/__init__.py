@@ -1,0 +1,1 @@
+"""Running chains: tuning, thinning, threads and simulation."""
