@@ -88,7 +88,7 @@ class Chain:
             self.check(lib.ek_chain_toggle(self.handle, len(dyads[part]), pointer(dyads[part])))
 
     def changes(self, pairs: ArrayLike) -> Floats:
-        """For each dyad, the statistics with its tie minus those without. Fastest sorted by tail."""
+        """For each dyad, the statistics with its tie less those without. Fastest in tail order."""
         dyads = self._dyads(pairs)
         changes = np.zeros((len(dyads), self.plan.n_stats))
         self._ask(lib.ek_chain_changes, dyads, changes)

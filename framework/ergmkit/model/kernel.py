@@ -58,7 +58,7 @@ class CLibrary:
             abi = ctypes.c_int32.in_dll(self._library, symbol)
         except ValueError:
             raise PluginError(
-                f"{self.module} exports no kernel {symbol!r}. Declare it with EK_EXPORT and rebuild."
+                f"{self.module} exports no kernel {symbol!r}. Mark it EK_EXPORT and rebuild."
             ) from None
         if abi.value != ABI:
             raise PluginError(

@@ -128,7 +128,7 @@ class DyadSet:
     def pairs(self) -> Ints:
         """Every (tail, head), in order. This is the one method that spells the set out."""
         tails = np.flatnonzero(self.row_sizes())
-        rows = [self.row(tail) for tail in tails]
+        rows = [self.row(tail) for tail in tails.tolist()]
         repeated = np.repeat(tails, [len(row) for row in rows])
         return np.column_stack([repeated, np.concatenate([_NONE, *rows])]).astype(np.int32)
 
