@@ -2,6 +2,7 @@ from . import constraints as constraints
 from . import plugin as plugin
 from . import terms as terms
 from .errors import DataError as DataError
+from .errors import DegeneracyError as DegeneracyError
 from .errors import ErgmError as ErgmError
 from .errors import ErgmWarning as ErgmWarning
 from .errors import EstimationError as EstimationError
@@ -14,4 +15,6 @@ from .model.constraint import Constraint as Constraint
 from .model.model import Model as Model
 from .model.term import Term as Term
 from .network.network import Network as Network
+from .sampling.simulation import Simulation as Simulation
+from .sampling.simulation import simulate as simulate
 from .sampling.statistics import statistics as statistics

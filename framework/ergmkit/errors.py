@@ -35,6 +35,10 @@ class EstimationError(ErgmError, RuntimeError):
     """A model has no estimate, or none was found."""
 
 
+class DegeneracyError(EstimationError):
+    """The model puts its weight on graphs that are nothing like the data."""
+
+
 class ErgmWarning(UserWarning):
     """Something that the user should know about a valid result."""
 

@@ -15,6 +15,7 @@ from ergmkit.core.native import ffi, lib, pointer
 from ergmkit.core.pacing import Pacer
 from ergmkit.core.plan import Plan
 from ergmkit.errors import DataError, ModelError, listing
+from ergmkit.network.dyads import dyad_keys, key_pairs
 
 PROBES: int = lib.EK_PROBES
 # An infinite weight times a zero change would be NaN. This forbids as surely, and still leaves
@@ -87,6 +88,12 @@ class Chain:
         for part in Pacer().chunks(len(dyads)):
             self.check(lib.ek_chain_toggle(self.handle, len(dyads[part]), pointer(dyads[part])))
 
+    def move_to(self, ties: ArrayLike) -> None:
+        """Make these the ties, whatever the constraints say."""
+        net = self.plan.net
+        now, wanted = (dyad_keys(net.n, net.oriented(pairs)) for pairs in (self.ties(), ties))
+        self.toggle(key_pairs(net.n, np.setxor1d(now, wanted, assume_unique=True)))
+
     def changes(self, pairs: ArrayLike) -> Floats:
         """For each dyad, the statistics with its tie less those without. Fastest in tail order."""
         dyads = self._dyads(pairs)
@@ -114,6 +121,10 @@ class Chain:
             raise ModelError(f"A chain needs {self.plan.n_stats} weights, not {eta}.")
         lib.ek_chain_weigh(self.handle, pointer(weights))
         self._weighed = True
+
+    def limit(self, most_ties: int) -> None:
+        """Stand still once the graph has more ties than this; the caller must then notice."""
+        lib.ek_chain_limit(self.handle, most_ties)
 
     def tune(self, rows: int) -> None:
         """Update rows while the proposals adapt to the current weights. This is burn-in."""

@@ -85,6 +85,7 @@ class Plan:
     ) -> None:
         self.terms, self.net, self.space = tuple(terms), net, space or Space()
         self.free = self.space.free_dyads(net)
+        self.mix = mix or Mix.suited_to(self.space, net.directed)
         first_stat = np.cumsum([0, *(len(term.names) for term in terms)])
         self.n_stats = int(first_stat[-1])
         self.empty = np.zeros(self.n_stats)
@@ -105,7 +106,7 @@ class Plan:
             "first_stat": memory.array(first_stat, np.int32),
             "free": self._dyads(self.free),
             "bounds": memory.new("ek_bounds[]", bounds),
-            "mix": asdict(mix or Mix.suited_to(self.space, net.directed)),
+            "mix": asdict(self.mix),
         }
         self.struct = memory.new("ek_plan *", fields | self._classes() | self._rows())
 

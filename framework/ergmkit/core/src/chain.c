@@ -31,7 +31,7 @@ ek_chain *ek_chain_new(const ek_plan *plan, ek_instance **instances, uint64_t se
     if (!chain) return NULL;
     size_t n = plan->n, n_stats = plan->n_stats;
     *chain = (ek_chain){.plan = plan, .rng = {{seed0, seed1 | 1}}, .terms = instances,
-                        .rules = instances + plan->n_terms};
+                        .rules = instances + plan->n_terms, .most_ties = INT64_MAX};
     chain->graph = graph_new(plan->n, plan->directed, plan->mode);
     int failed = !chain->graph;
     chain->direct = zeros(plan->n_terms, sizeof *chain->direct, &failed);

@@ -35,6 +35,7 @@ struct ek_chain {
     class_table table;
     visit_rates visits;
     int32_t next_sender;
+    int64_t most_ties;
     ek_tally tally;
 
     /* Work space for one row; all zeros between moves, but for the last two. */

@@ -78,6 +78,8 @@ ek_status ek_chain_repair(ek_chain *chain, int64_t *broken);
 
 /* Set the statistics' weights, which must be finite. O(distinct rows of the class table). */
 void ek_chain_weigh(ek_chain *chain, const double *eta);
+/* A chain with more ties than this stands still, for a runaway graph makes every move slow. */
+void ek_chain_limit(ek_chain *chain, int64_t most_ties);
 /* While tuning is on, proposals adapt to the chain and its draws are not exact. */
 void ek_chain_tune(ek_chain *chain, int on);
 /* `draws` times: update `rows` rows, make `singles` lone proposals, and write the statistics to

@@ -77,7 +77,8 @@ ek_status ek_chain_run(ek_chain *chain, int64_t draws, int64_t rows, int32_t sin
     const ek_plan *plan = chain->plan;
     if (!plan->n_senders) rows = singles = 0;
     for (int64_t draw = 0; draw < draws; draw++) {
-        for (int64_t k = 0; k < rows; k++) TRY(update_next_row(chain));
+        for (int64_t k = 0; k < rows && chain->graph->n_ties <= chain->most_ties; k++)
+            TRY(update_next_row(chain));
         for (int32_t k = 0; k < singles; k++) TRY(propose_once(chain));
         if (!out) continue;
         memcpy(out, chain->stats, plan->n_stats * sizeof *out);
@@ -92,6 +93,8 @@ void ek_chain_weigh(ek_chain *chain, const double *eta) {
     table_weigh(&chain->table, eta);
     if (!chain->visits.started) visits_refresh(&chain->visits, chain->plan, &chain->table);
 }
+
+void ek_chain_limit(ek_chain *chain, int64_t most_ties) { chain->most_ties = most_ties; }
 
 void ek_chain_tune(ek_chain *chain, int on) {
     chain->visits.tuning = on;
