@@ -12,6 +12,8 @@ from .errors import ModelError as ModelError
 from .errors import PluginError as PluginError
 from .errors import SamplingError as SamplingError
 from .model.constraint import Constraint as Constraint
+from .model.formula.functions import AsIs as AsIs
+from .model.formula.reading import Formula as Formula
 from .model.model import Model as Model
 from .model.term import Term as Term
 from .network.network import Network as Network

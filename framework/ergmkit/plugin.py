@@ -3,6 +3,8 @@
 from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.errors import DataError, ErgmWarning, LimitError, ModelError, listing
 from ergmkit.model.constraint import Constraint, Constraints, Space, define_constraint
+from ergmkit.model.formula.functions import AsIs
+from ergmkit.model.formula.reading import Formula, TermsLike, as_terms
 from ergmkit.model.kernel import CLibrary, Kernel
 from ergmkit.model.term import BoundTerm, Curve, Term, Terms, define_term
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
@@ -11,6 +13,7 @@ from ergmkit.network.network import Network
 
 __all__ = [
     "UNBOUNDED",
+    "AsIs",
     "Bools",
     "BoundTerm",
     "CLibrary",
@@ -22,6 +25,7 @@ __all__ = [
     "DyadSet",
     "ErgmWarning",
     "Floats",
+    "Formula",
     "Ints",
     "Kernel",
     "LimitError",
@@ -30,6 +34,8 @@ __all__ = [
     "Space",
     "Term",
     "Terms",
+    "TermsLike",
+    "as_terms",
     "define_constraint",
     "define_term",
     "listing",

@@ -6,11 +6,14 @@ import inspect
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import update_wrapper
-from typing import Any, ClassVar, Concatenate, Generic, Literal, ParamSpec, Self, TypeVar
+from typing import Any, ClassVar, Concatenate, Generic, Literal, NoReturn, ParamSpec, Self, TypeVar
 
 import numpy as np
+import pandas as pd
 
 from ergmkit.errors import ErgmError, ModelError
+from ergmkit.model.formula.syntax import INFIX
+from ergmkit.model.formula.writing import call_text
 from ergmkit.network.network import Network
 
 P = ParamSpec("P")
@@ -48,11 +51,14 @@ class Definition(Generic[P, C]):
 
     def __call__(self, *args: P.args, **kwargs: P.kwargs) -> C:
         try:
-            given = self.__signature__.bind(*args, **kwargs)
+            self.__signature__.bind(*args, **kwargs)
         except TypeError as error:
             accepted = ", ".join(self.__signature__.parameters) or "no arguments"
             raise ModelError(f"{self.name}: {error}. It takes {accepted}.") from None
-        return self.call_type(self, given.args, given.kwargs)
+        return self.call_type(self, args, kwargs)
+
+    def __add__(self, other: object) -> NoReturn:
+        raise ModelError(f"Call {self.name} before adding to it: write {self.name}().")
 
     def __repr__(self) -> str:
         return f"<{self.call_type.__name__.lower()} {self.name}>"
@@ -81,14 +87,19 @@ class Call:
         return dict(given.arguments)
 
     def __repr__(self) -> str:
-        parts = [*map(_brief, self.args), *(f"{k}={_brief(v)}" for k, v in self.kwargs.items())]
-        return f"{self.name}({', '.join(parts)})" if parts else self.name
+        for symbol, name in INFIX.items():
+            if name == self.name and all(isinstance(arg, Call | Sum) for arg in self.args):
+                return symbol.join(map(_operand_text, self.args))
+        given = self.args or self.kwargs
+        return call_text(self.name, self.args, self.kwargs) if given else self.name
+
+    def as_argument(self) -> str:
+        return f"~{self!r}"
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, Call) or other.definition is not self.definition:
-            return False
-        mine, theirs = self.arguments, other.arguments
-        return all(_same(mine[key], theirs[key]) for key in mine)
+        if not isinstance(other, Call):
+            return NotImplemented
+        return other.definition is self.definition and same(self.arguments, other.arguments)
 
     def __hash__(self) -> int:
         return hash(self.name)
@@ -135,13 +146,33 @@ class Sum(Generic[C]):
     def __repr__(self) -> str:
         return " + ".join(map(repr, self.calls))
 
-
-def _brief(value: object) -> str:
-    shape = getattr(value, "shape", ())
-    return f"<{'×'.join(map(str, shape))} array>" if shape else repr(value)
+    def as_argument(self) -> str:
+        return f"~{self!r}"
 
 
-def _same(first: Any, second: Any) -> bool:
-    if hasattr(first, "shape") or hasattr(second, "shape"):
-        return np.array_equal(first, second)
-    return bool(first == second)
+def _operand_text(operand: Call | Sum[Any]) -> str:
+    calls = operand.calls if isinstance(operand, Sum) else (operand,)
+    is_simple = len(calls) == 1 and calls[0].name not in INFIX.values()
+    return repr(operand) if is_simple else f"({operand!r})"
+
+
+def same(first: Any, second: Any) -> bool:
+    """Whether two arguments hold the same values, in whatever containers."""
+    if first is second:
+        return True
+    pair = (first, second)
+    if any(isinstance(x, pd.Series | pd.DataFrame) for x in pair):
+        return type(first) is type(second) and bool(first.equals(second))
+    if all(isinstance(x, Mapping) for x in pair):
+        return first.keys() == second.keys() and all(same(first[k], second[k]) for k in first)
+    if all(isinstance(x, Call | Sum) for x in pair):
+        first, second = (x.calls if isinstance(x, Sum) else (x,) for x in pair)
+        return bool(first == second)
+    if all(isinstance(x, np.ndarray) and x.dtype.kind in "biuf" for x in pair):
+        return np.array_equal(first, second, equal_nan=True)
+    first, second = (x.tolist() if isinstance(x, np.ndarray | np.generic) else x for x in pair)
+    if isinstance(first, tuple | list | range) and isinstance(second, tuple | list | range):
+        return len(first) == len(second) and all(map(same, first, second))
+    if isinstance(first, bool) != isinstance(second, bool):
+        return False  # levels=TRUE is not levels=1
+    return (first == second) is True or all(isinstance(x, float) and x != x for x in pair)

@@ -6,35 +6,50 @@ from dataclasses import dataclass
 
 from ergmkit.errors import ModelError
 from ergmkit.model.constraint import Constraint, Constraints
-from ergmkit.model.term import Term, Terms
+from ergmkit.model.formula.reading import (
+    ConstraintsLike,
+    TermsLike,
+    Variables,
+    as_constraints,
+    as_terms,
+)
+from ergmkit.model.term import Terms
 
 
 @dataclass(frozen=True, init=False)
 class Model:
-    """P(y) ∝ exp(θ·g(y)), with g given by `terms`, on the graphs that `constraints` allow."""
+    """P(y) ∝ exp(θ·g(y)), with g given by `terms`, on the graphs that `constraints` allow.
+
+    Either may be objects joined by `+` or an R-style formula. `variables` gives the values of the
+    names that the formulas use, such as matrices, functions and unregistered terms.
+    """
 
     terms: Terms
     constraints: Constraints
 
     def __init__(
-        self, terms: Term | Terms, constraints: Constraint | Constraints | None = None
+        self,
+        terms: TermsLike,
+        constraints: ConstraintsLike | None = None,
+        *,
+        variables: Variables | None = None,
     ) -> None:
-        object.__setattr__(self, "terms", Terms() + terms)
-        object.__setattr__(self, "constraints", Constraints() + (constraints or Constraints()))
+        object.__setattr__(self, "terms", as_terms(terms, variables))
+        object.__setattr__(self, "constraints", as_constraints(constraints, variables))
         if not self.terms:
             raise ModelError("A model needs at least one term.")
 
-    def __add__(self, more: Term | Terms | Constraint | Constraints) -> Model:
+    def __add__(self, more: TermsLike | Constraint | Constraints) -> Model:
         if isinstance(more, Constraint | Constraints):
             return Model(self.terms, self.constraints + more)
-        return Model(self.terms + more, self.constraints)
+        return Model(self.terms + as_terms(more), self.constraints)
 
     def __repr__(self) -> str:
-        under = f", constraints={self.constraints!r}" if self.constraints else ""
-        return f"Model({self.terms!r}{under})"
+        under = f", constraints={repr(self.constraints)!r}" if self.constraints else ""
+        return f"Model({repr(self.terms)!r}{under})"
 
 
-ModelLike = Model | Term | Terms
+ModelLike = Model | TermsLike
 
 
 def as_model(model: ModelLike) -> Model:

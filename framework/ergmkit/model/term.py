@@ -9,7 +9,9 @@ from typing import Concatenate
 from ergmkit.arrays import Floats, Ints
 from ergmkit.errors import PluginError
 from ergmkit.model.definition import ALL_KINDS, Call, Definition, NetworkKind, P, Sum
+from ergmkit.model.formula.syntax import INFIX
 from ergmkit.model.kernel import Kernel
+from ergmkit.model.registry import TERMS
 from ergmkit.network.network import Network
 
 
@@ -61,7 +63,24 @@ class BoundTerm:
         return self.names if self.curve is None else self.curve.names
 
 
-class Term(Call):
+class _Interacting:
+    """`a @ b` is the formula's `a:b`, and `a * b` its `a*b`."""
+
+    def __matmul__(self, other: Term | Terms) -> Term:
+        return self._infix(":", other)
+
+    def __mul__(self, other: Term | Terms) -> Term:
+        return self._infix("*", other)
+
+    def _infix(self, symbol: str, other: Term | Terms) -> Term:
+        definition = TERMS[INFIX[symbol]]
+        chained = isinstance(self, Term) and self.definition is definition
+        earlier = self.args if isinstance(self, Term) and chained else (self,)
+        term: Term = definition(*earlier, Terms() + other)
+        return term
+
+
+class Term(Call, _Interacting):
     """A term with its arguments. Join terms with `+`."""
 
     def __add__(self, other: Term | Terms) -> Terms:
@@ -75,7 +94,7 @@ class Term(Call):
         return parts
 
 
-class Terms(Sum[Term]):
+class Terms(Sum[Term], _Interacting):
     member = Term
 
     def bind(self, net: Network) -> tuple[BoundTerm, ...]:

@@ -1,0 +1,1 @@
+"""R-style formulas: text to syntax, syntax to values and terms, and values back to text."""

@@ -1,0 +1,333 @@
+"""Syntax trees to values, terms and constraints. Nothing here is handed to Python's `eval`."""
+
+from __future__ import annotations
+
+import inspect
+import warnings
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ergmkit.errors import ErgmError, LimitError, ModelError, listing
+from ergmkit.model.constraint import Constraint, Constraints
+from ergmkit.model.definition import Call, Definition, Sum, same
+from ergmkit.model.formula import functions
+from ergmkit.model.formula.functions import CONSTANTS, FUNCTIONS, MOST_VALUES, AsIs, vector
+from ergmkit.model.formula.syntax import INFIX, Node, parse, pointing, python_name
+from ergmkit.model.formula.writing import deparse
+from ergmkit.model.registry import CONSTRAINTS, TERMS, Registry
+from ergmkit.model.term import Term, Terms
+
+Variables = Mapping[str, Any]
+_CONTAINERS = ("c", "list", "I")
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Formula:
+    """An argument written `~x` or `a ~ b`, left for its term to read as terms or as attributes.
+
+    `str` gives it as R prints it, and `label` as R puts it in the name of a statistic.
+    """
+
+    left: Node | None
+    right: Node
+    variables: Variables
+
+    def __init__(self, text: str | Node, variables: Variables | None = None) -> None:
+        tree = parse(text) if isinstance(text, str) else text
+        if tree.is_formula and len(tree.children) > 2:
+            raise tree.error("A formula has one '~' at most. Put the inner one in parentheses.")
+        *left, right = tree.children if tree.is_formula else (tree,)
+        given = variables or {}
+        used = {
+            k: given[k] for name in tree.names() for k in (name, python_name(name)) if k in given
+        }
+        object.__setattr__(self, "left", left[0] if left else None)
+        object.__setattr__(self, "right", right)
+        object.__setattr__(self, "variables", used)
+
+    @property
+    def lhs(self) -> Formula | None:
+        """The left side as a one-sided formula, if there is one."""
+        return None if self.left is None else Formula(self.left, self.variables)
+
+    @property
+    def rhs(self) -> Formula:
+        return Formula(self.right, self.variables)
+
+    @property
+    def label(self) -> str:
+        """The right side without spaces, such as `Grade>9`."""
+        return deparse(self.right).replace(" ", "")
+
+    @property
+    def name(self) -> str | None:
+        """The right side if it is a lone name, such as `sex` or `.`."""
+        return str(self.right.value) if self.right.kind == "name" else None
+
+    def evaluate(self, nodes: pd.DataFrame | None = None) -> Any:
+        """The right side's value, in which names are columns of `nodes` or else variables.
+
+        With `nodes`, vectors are arrays in which NaN marks what is missing, and `cbind` gives a
+        DataFrame. Without, the result is a plain value such as any argument would be.
+        """
+        reader = _Reader(self.variables, nodes)
+        return reader.argument(self.right) if nodes is None else reader.value(self.right)
+
+    def terms(self, /, **variables: Any) -> Terms:
+        """The right side as terms, with further variables."""
+        return _Reader({**self.variables, **variables}).terms(self.right)
+
+    def constraints(self) -> Constraints:
+        return Constraints(tuple(_Reader(self.variables).calls(self.right, CONSTRAINTS)))
+
+    def _text(self, exact: bool) -> str:
+        left = "" if self.left is None else f"{deparse(self.left, exact)} "
+        return f"{left}~{' ' * bool(left)}{deparse(self.right, exact)}"
+
+    def __str__(self) -> str:
+        return self._text(exact=False)
+
+    def __repr__(self) -> str:
+        return self._text(exact=True)
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, Term | Terms):
+            try:
+                return self.left is None and self.terms() == Terms() + other
+            except ErgmError:
+                return False
+        if not isinstance(other, Formula):
+            return NotImplemented
+        alike = (self.left, self.right) == (other.left, other.right)
+        return alike and same(self.variables, other.variables)
+
+    def __hash__(self) -> int:
+        return hash(self.right)
+
+
+TermsLike = str | Formula | Term | Terms
+ConstraintsLike = str | Formula | Constraint | Constraints
+
+
+def as_terms(terms: TermsLike, variables: Variables | None = None) -> Terms:
+    """Terms from any of their spellings. A formula's left side, such as `net ~`, is ignored."""
+    if isinstance(terms, str):
+        terms = Formula(terms, variables)
+    if isinstance(terms, list | tuple):
+        return Terms(tuple(term for part in terms for term in as_terms(part, variables)))
+    return terms.terms() if isinstance(terms, Formula) else Terms() + terms
+
+
+def as_constraints(
+    given: ConstraintsLike | None, variables: Variables | None = None
+) -> Constraints:
+    if given is None or (isinstance(given, str) and not given.strip()):
+        return Constraints()
+    if isinstance(given, str):
+        given = Formula(given, variables)
+    if isinstance(given, list | tuple):
+        return Constraints(tuple(c for part in given for c in as_constraints(part, variables)))
+    return given.constraints() if isinstance(given, Formula) else Constraints() + given
+
+
+class _Reader:
+    def __init__(self, variables: Variables, nodes: pd.DataFrame | None = None) -> None:
+        self.variables, self.nodes = variables, nodes
+        self.allowance = 3 * MOST_VALUES + (0 if nodes is None else 200 * len(nodes))
+
+    def terms(self, node: Node) -> Terms:
+        return Terms(tuple(self.calls(node, TERMS)))
+
+    def calls(self, node: Node, registry: Registry) -> list[Any]:
+        if node.is_parenthesized or (node.kind, node.value) == ("prefix", "+"):
+            return self.calls(node.children[0], registry)
+        if node.kind == "chain" and set(node.value) == {"+"}:
+            return [call for child in node.children for call in self.calls(child, registry)]
+        if node.kind == "chain" and set(node.value) <= set(INFIX) and registry is TERMS:
+            return [TERMS[INFIX[node.value[0]]](*map(self.terms, node.children))]
+        if node.kind not in ("name", "call"):
+            raise node.error(f"Expected a {registry.kind} here. Join {registry.kind}s with '+'.")
+        if node.value == "." and registry is CONSTRAINTS:
+            return []
+        try:
+            found = self._called(node, registry)
+        except ModelError as error:
+            if type(error) is not ModelError:
+                raise
+            raise node.error(str(error)) from None
+        return list((Terms() if registry is TERMS else Constraints()) + found)
+
+    def _called(self, node: Node, registry: Registry) -> Any:
+        name = python_name(node.value)
+        given = self.variables.get(node.value, self.variables.get(name))
+        if isinstance(given, Call | Sum) and node.kind == "name":
+            return given
+        definition = given if isinstance(given, Definition) else registry[name]
+        args, kwargs = self._arguments(node, self.argument)
+        return _call_as_r(definition, args, kwargs)
+
+    def _arguments(self, node: Node, read: Callable[[Node], Any]) -> tuple[list[Any], Variables]:
+        args, kwargs = [], {}
+        for label, child in zip(node.labels, node.children, strict=True):
+            if label is None:
+                args.append(read(child))
+            elif python_name(label) in kwargs:
+                raise child.error(f"{label} is given twice. Remove one.")
+            else:
+                kwargs[python_name(label)] = read(child)
+        return args, kwargs
+
+    def argument(self, node: Node) -> Any:
+        if self._names_a_term(node):
+            terms = self.terms(node)
+            return terms[0] if len(terms) == 1 else terms
+        value = self.value(node)
+        return value if node.kind == "name" else _plain(value)
+
+    def _names_a_term(self, node: Node) -> bool:
+        while node.is_parenthesized or (node.kind == "chain" and not node.is_formula):
+            node = node.children[0]
+        if node.kind not in ("name", "call") or self._is_column(node.value):
+            return False
+        if node.value in self.variables:
+            return isinstance(self.variables[node.value], Call | Sum | Definition)
+        taken = CONSTANTS if node.kind == "name" else (*FUNCTIONS, *_CONTAINERS)
+        return node.value not in taken and python_name(node.value) in TERMS
+
+    def _is_column(self, name: str) -> bool:
+        return self.nodes is not None and name in self.nodes
+
+    def value(self, node: Node) -> Any:
+        if node.is_formula:
+            return Formula(node, self.variables)
+        match node.kind:
+            case "number":
+                return _plain(float(node.value.rstrip("L")))
+            case "string":
+                return node.value
+            case "name":
+                return self._named(node)
+            case "prefix":
+                return self._apply(node, functions.PREFIX[node.value], self.value(*node.children))
+            case "chain":
+                result = self.value(node.children[0])
+                for symbol, child in zip(node.value, node.children[1:], strict=True):
+                    result = self._apply(node, functions.BINARY[symbol], result, self.value(child))
+                return result
+            case "index" if len(node.children) != 2:
+                raise node.error("Give one index. Slice tables in Python and use `variables=`.")
+            case "index":
+                return self._apply(node, functions.subset, *map(self.value, node.children))
+            case "brackets" if node.is_parenthesized:
+                return self.value(node.children[0])
+        return self._function(node)
+
+    def _named(self, node: Node) -> Any:
+        if self.nodes is not None and node.value in self.nodes:
+            return self._apply(node, vector, self.nodes[node.value])
+        for scope in (self.variables, CONSTANTS):
+            for name in (node.value, python_name(node.value)):
+                if name in scope:
+                    return scope[name]
+        if self.nodes is not None:
+            have = listing(self.nodes.columns, 20) or "none"
+            raise node.error(f"There is no attribute {node.value!r}. The network has {have}.")
+        raise node.error(
+            f"{node.value!r} has no value. Put it in quotes if it names an attribute, or pass it "
+            f"as variables={{{node.value!r}: ...}}."
+        )
+
+    def _function(self, node: Node) -> Any:
+        if node.kind == "brackets" or node.value in _CONTAINERS:
+            return self._container(node)
+        if node.value == "cbind" and self.nodes is not None:
+            return self._table(node)
+        given = self.variables.get(node.value)
+        function = given if callable(given) else FUNCTIONS.get(node.value)
+        if function is None:
+            close = get_close_matches(node.value[:40], FUNCTIONS, 1)
+            hint = f"Did you mean {close[0]}?" if close else "Pass one in `variables=`."
+            raise node.error(f"Formulas have no function {node.value!r}. {hint}")
+        args, kwargs = self._arguments(node, self.value)
+        return self._apply(node, lambda: function(*args, **kwargs))
+
+    def _container(self, node: Node) -> Any:
+        items = [self.argument(child) for child in node.children]
+        if node.value == "I":
+            if len(items) != 1:
+                raise node.error("I() takes one value. Join several with c().")
+            return AsIs(items[0])
+        if any(label is not None for label in node.labels):
+            if None in node.labels or len(set(node.labels)) < len(items):
+                raise node.error("Give every item a name of its own, or none a name.")
+            return dict(zip(node.labels, items, strict=True))
+        return self._apply(node, _concatenate, items) if node.value == "c" else tuple(items)
+
+    def _table(self, node: Node) -> Any:
+        """Columns named as in R: by keyword, by attribute, or else not at all."""
+        columns = [self.value(child) for child in node.children]
+        matrix = self._apply(node, FUNCTIONS["cbind"], *columns)
+        names = [
+            label or (child.value if child.kind == "name" else "")
+            for label, child in zip(node.labels, node.children, strict=True)
+        ]
+        return pd.DataFrame(matrix, columns=names if len(names) == matrix.shape[1] else None)
+
+    def _apply(self, node: Node, function: Callable[..., Any], *args: Any) -> Any:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                result = function(*args)
+        except LimitError as error:
+            raise LimitError(pointing(node.source, node.position, str(error))) from None
+        except (ArithmeticError, LookupError, TypeError, ValueError) as error:
+            reason = str(error).split("\n")[0][:120]
+            raise node.error(f"This cannot be computed ({reason}). Check its values.") from None
+        self.allowance -= sum(map(_length, (result, *args)))
+        if self.allowance < 0:
+            problem = "This formula computes too many values. Pass long vectors in `variables=`."
+            raise LimitError(pointing(node.source, node.position, problem))
+        return _plain(result) if getattr(result, "shape", None) == () else result
+
+
+def _length(value: Any) -> int:
+    return len(value) if isinstance(value, tuple) else int(getattr(value, "size", 1))
+
+
+def _concatenate(items: list[Any]) -> tuple[Any, ...]:
+    parts = (
+        _plain(vector(item).ravel("F")) if isinstance(item, np.ndarray | pd.Series) else item
+        for item in items
+        if item is not None
+    )
+    return tuple(x for p in parts for x in (p if isinstance(p, tuple | list | range) else (p,)))
+
+
+def _plain(value: Any) -> Any:
+    """Whole numbers as int and vectors as tuples. Matrices stay arrays."""
+    if isinstance(value, np.ndarray | np.generic) and value.ndim < 2:
+        value = value.tolist()
+        return tuple(map(_plain, value)) if isinstance(value, list) else _plain(value)
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return value
+
+
+def _call_as_r(definition: Definition[..., Any], args: list[Any], kwargs: Variables) -> Any:
+    """Keywords may be cut short, and the other arguments fill the places that they leave."""
+    parameters = definition.__signature__.parameters
+    kinds = {parameter.kind for parameter in parameters.values()}
+    named = dict(kwargs)
+    if inspect.Parameter.VAR_KEYWORD not in kinds:
+        for key in (key for key in kwargs if key not in parameters):
+            fitting = [name for name in parameters if name.startswith(key) and name not in named]
+            if key and len(fitting) == 1:
+                named[fitting[0]] = named.pop(key)
+    places = [name for name in parameters if name not in named]
+    if len(args) <= len(places) and named.keys() & list(parameters)[: len(args)]:
+        return definition(**dict(zip(places, args, strict=False)), **named)
+    return definition(*args, **named)
