@@ -11,6 +11,8 @@ from .errors import LimitError as LimitError
 from .errors import ModelError as ModelError
 from .errors import PluginError as PluginError
 from .errors import SamplingError as SamplingError
+from .estimation.fit import fit as fit
+from .estimation.result import Fit as Fit
 from .model.constraint import Constraint as Constraint
 from .model.formula.functions import AsIs as AsIs
 from .model.formula.reading import Formula as Formula
