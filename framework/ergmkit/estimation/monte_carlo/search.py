@@ -1,0 +1,157 @@
+"""The rounds of sampling and climbing that lead to an estimate."""
+
+from __future__ import annotations
+
+import math
+
+import numpy as np
+
+from ergmkit.arrays import Floats
+from ergmkit.errors import DegeneracyError, listing
+from ergmkit.estimation.monte_carlo.chains import Chains
+from ergmkit.estimation.monte_carlo.criteria import Verdict, judge
+from ergmkit.estimation.monte_carlo.degeneracy import blame, escape, two_phases
+from ergmkit.estimation.monte_carlo.reweighting import Surface, climb
+from ergmkit.estimation.monte_carlo.steering import Steering
+from ergmkit.estimation.problem import Estimate, Problem, Resources, Sample
+from ergmkit.sampling.autocorrelation import autocorrelation_times
+
+_STEERING_BLOCKS = (4, 16, 64)  # for the first attempt, and after each escape
+_FIRST_SWEEPS, _MOST_GROWTH, _MOST_ROUNDS = 48, 4, 40
+_MOST_SWEEPS, _MOST_ROWS = 100_000, 10**7  # for one chain; the more generous applies
+_MOST_EXTRA_FOR_ERRORS = 16
+_LEAST_SHARE = 0.02
+
+
+class _Escaped(Exception):
+    def __init__(self, theta: Floats, gap: Floats) -> None:
+        self.theta, self.gap = theta, gap
+
+
+def maximize_likelihood(
+    problem: Problem, start: Floats, resources: Resources, resume: Sample | None = None
+) -> Estimate:
+    """The maximum of the observed-data likelihood, from rough coefficients or an earlier sample.
+
+    Raises DegeneracyError if chains at the best coefficients keep leaving the data behind.
+    """
+    chains = Chains(problem, start, resources, resume)
+    steering = Steering(problem, chains, np.random.default_rng(resources.seed.spawn(1)[0]))
+    theta, samples = start, [resume] if resume else []
+    for blocks in _STEERING_BLOCKS:
+        if not samples:
+            theta, sweeps = steering.steer(theta, blocks)
+        else:
+            sweeps = 0
+        try:
+            return _refine(problem, chains, theta, max(_FIRST_SWEEPS, sweeps // 8), samples)
+        except _Escaped as escaped:
+            last, samples = escaped, []
+    raise DegeneracyError(
+        "The model is degenerate for this network: at the coefficients that hold a chain near the "
+        "data, free chains run off to graphs that are nothing like it. "
+        + blame(problem, last.theta, last.gap)
+    )
+
+
+def _refine(
+    problem: Problem, chains: Chains, theta: Floats, sweeps: int, samples: list[Sample]
+) -> Estimate:
+    budget = max(_MOST_SWEEPS, _MOST_ROWS // chains.free.sweep)
+    burn, ratio, stop = (
+        sweeps // 2,
+        1.0,
+        f"its estimate was still moving after {_MOST_ROUNDS} rounds",
+    )
+    for _ in range(_MOST_ROUNDS):
+        sample = chains.sample(theta, sweeps, max(_FIRST_SWEEPS, int(ratio * sweeps)), burn)
+        budget -= sweeps
+        in_time = chains.resources.seconds_left > 0
+        if in_time:
+            chains.free.require_movement()
+            _check_phase(problem, chains, sample)
+        surface, at_top = climb(problem, [*samples, sample])
+        verdict = judge(surface)
+        need = max(
+            verdict.shortfall,
+            min(verdict.information_shortfall, _MOST_EXTRA_FOR_ERRORS * verdict.shortfall),
+        )
+        if verdict.converged and need <= 1:
+            return _estimate(surface, verdict)
+        time = float(autocorrelation_times(sample.free).max()) * sample.sweeps
+        if not in_time:
+            stop = "its time ran out. Pass it as `init` to continue"
+            break
+        if budget <= 0:
+            stop = f"its chains mix too slowly, one independent draw in {time:,.0f} sweeps"
+            break
+
+        kept = surface.free.shares >= _LEAST_SHARE
+        samples = [old for old, keep in zip(surface.samples, kept, strict=True) if keep]
+        ratio = _conditional_ratio(chains, surface, ratio)
+        theta, burn = surface.theta, math.ceil(time) + 2
+        if at_top:
+            growth = np.clip(1.08 * need - 1, 0.15, _MOST_GROWTH)
+            sweeps = math.ceil(growth * surface.free.worth)
+        else:
+            sweeps = max(sweeps, math.ceil(6 * time))
+        sweeps = max(min(sweeps, budget), _FIRST_SWEEPS)
+        chains.resources.progress.expect(_rows_to_go(chains, surface, sweeps, need))
+    return _estimate(surface, verdict, None if verdict.converged else stop)
+
+
+def _check_phase(problem: Problem, chains: Chains, sample: Sample) -> None:
+    gap = escape(problem, sample)
+    if gap is None and chains.have_run_away:
+        gap = sample.free[:, -1].mean(axis=0) - sample.conditional.mean(axis=(0, 1))
+    if gap is not None:
+        raise _Escaped(sample.theta, gap)
+
+
+def _conditional_ratio(chains: Chains, surface: Surface, ratio: float) -> float:
+    """Conditional sweeps for each free one, so that both reduce the error equally for the cost."""
+    if chains.conditional is None:
+        return ratio
+    variances = np.maximum(np.diag(surface.free.covariance), 1e-18)
+    free, conditional = (
+        np.max(np.diag(side.error) / variances) for side in (surface.free, surface.conditional)
+    )
+    cost = chains.conditional.sweep / chains.free.sweep
+    return float(np.clip(np.sqrt(conditional * ratio / max(free, 1e-18) / cost), 0.1, 8))
+
+
+def _rows_to_go(chains: Chains, surface: Surface, sweeps: int, need: float) -> float:
+    return max(sweeps, min(need - 1, 100) * surface.free.worth) * sum(
+        chain.plan.n_senders for chain in chains.all()
+    )
+
+
+def _estimate(surface: Surface, verdict: Verdict, stopped_because: str | None = None) -> Estimate:
+    problem, axes = surface.problem, surface.axes
+    sample = surface.samples[int(surface.free.shares.argmax())]
+    names = np.array(problem.bound.coef_names)[problem.estimated]
+    notes = [f"The fit has not converged: {stopped_because}."] if stopped_because else []
+    if (valley := two_phases(problem, sample)) is not None:
+        notes.append(
+            "The fitted model has two phases, and the data lie between them, so it is close to "
+            f"degenerate. {blame(problem, surface.theta, valley)}"
+        )
+    if not surface.active.all():
+        notes.append(f"{listing(names[~surface.active])} is at its lower limit.")
+    if verdict.information_shortfall > 4 and not stopped_because:
+        flattest = axes.directions[:, axes.observed_share.argmin()]
+        vague = names[np.abs(flattest * np.sqrt(np.diag(surface.free.covariance))).argmax()]
+        notes.append(f"The known dyads say almost nothing about {vague}: its error is rough.")
+
+    covariance = axes.directions / np.maximum(axes.observed_share, 1e-3) @ axes.directions.T
+    error = covariance @ (surface.free.error + surface.conditional.error) @ covariance
+    return Estimate(
+        surface.theta,
+        covariance,
+        error,
+        verdict.t_ratios,
+        verdict.tconv_max,
+        verdict.converged,
+        tuple(notes),
+        sample,
+    )
