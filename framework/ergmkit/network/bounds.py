@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -54,3 +54,17 @@ class DegreeBounds:
         if self.scope is not None:
             rows &= self.scope
         return np.column_stack([rows.row_sizes(members) for members in self.groups.T])
+
+    def take(self, order: Ints) -> DegreeBounds:
+        """The bounds among the nodes `order`. Minimums fall by the ties that may have left."""
+        left = np.ones(len(self.groups), bool)
+        left[order] = False
+        rows = DyadSet.all(len(left)) if self.scope is None else self.scope
+        lost = np.column_stack([rows.row_sizes(members & left) for members in self.groups.T])
+        return replace(
+            self,
+            groups=self.groups[order],
+            low=np.maximum(self.low - lost, 0)[order].astype(np.int32),
+            high=self.high[order],
+            scope=None if self.scope is None else self.scope.take(order),
+        )

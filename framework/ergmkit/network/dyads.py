@@ -159,6 +159,16 @@ class DyadSet:
         flips = np.sort(dyad_keys(self.n, key_pairs(self.n, self.flips)[:, ::-1]))
         return DyadSet(pattern_of, patterns, flips)
 
+    def take(self, order: Ints) -> DyadSet:
+        """The set among the distinct nodes `order`, which become 0, 1, ..."""
+        place = np.full(self.n, -1)
+        place[order] = np.arange(len(order))
+        moved = [(place[p.listed], p.inverted) for p in self.patterns]
+        patterns = tuple(Pattern(np.sort(heads[heads >= 0]), inverted) for heads, inverted in moved)
+        flips = place[key_pairs(self.n, self.flips)]
+        keys = np.sort(dyad_keys(len(order), flips[(flips >= 0).all(axis=1)]))
+        return DyadSet(self.pattern_of[order], patterns, keys)
+
     def __invert__(self) -> DyadSet:
         patterns = tuple(Pattern(p.listed, not p.inverted) for p in self.patterns)
         return DyadSet(self.pattern_of, patterns, self.flips)

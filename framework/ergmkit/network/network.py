@@ -2,17 +2,53 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypedDict, Unpack
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from ergmkit.arrays import Floats, Ints
+from ergmkit.errors import DataError, listing
 from ergmkit.network.bounds import DegreeBounds
 from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs
+from ergmkit.network.ids import locate
+from ergmkit.network.values import Values
+
+if TYPE_CHECKING:
+    from ergmkit.network.columns import Sets
+    from ergmkit.network.tables import Table
+
+
+class Options(TypedDict, total=False):
+    """The keyword arguments that every constructor and `read` take.
+
+    Attributes:
+        directed: By default true, unless the network is bipartite or its source says otherwise.
+        nonrespondents: The ids of the nodes whose whole rows are unknown, or a mask of them.
+        missing: Single unknown dyads, as source and target. They override listed ties.
+        unidentified: Further ties that are known only by their group: source, count, and attribute
+            columns that say which group (an empty cell means any).
+        bipartite: The attribute that gives each node's mode; its lower value is the first mode.
+        covariates: Dyadic matrices by name. A DataFrame's labels are ids.
+        sets: The attributes whose text lists several values, as in "chess;band"; or a mapping from
+            each to its separator.
+        tie_values: Which weights are ties: numbers, "positive", or a function of an array.
+        unknown_values: Which weights stand for unknown dyads, besides NaN.
+    """
+
+    directed: bool | None
+    nonrespondents: Iterable[Any] | None
+    missing: Table | None
+    unidentified: Table | None
+    bipartite: str | bool | None
+    covariates: Mapping[str, Any] | None
+    sets: Sets
+    tie_values: Values | None
+    unknown_values: Values | None
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,6 +71,88 @@ class Network:
     counts: tuple[DegreeBounds, ...] = ()
     mode: Ints | None = None
     covariates: Mapping[str, Floats] = field(default_factory=dict)
+
+    # The constructors' modules build on this one, so each is imported on use.
+
+    @staticmethod
+    def from_tables(ties: Table, nodes: Table | None = None, **options: Unpack[Options]) -> Network:
+        """From ties (source, target) and nodes (id, then attributes), as DataFrames or paths.
+
+        Without `nodes`, the nodes are the ids that are mentioned, sorted. See `Options`.
+        """
+        from ergmkit.network.constructors import Settings, from_tables
+
+        return from_tables(ties, nodes, Settings.of(options))
+
+    @staticmethod
+    def from_adjacency(
+        matrix: Any, nodes: Table | None = None, **options: Unpack[Options]
+    ) -> Network:
+        """From an array, DataFrame, sparse matrix or path, in which NaN is an unknown dyad.
+
+        Rows send and columns receive. With `bipartite=True` they are the two modes. See `Options`.
+        """
+        from ergmkit.network.constructors import Settings, from_adjacency
+
+        return from_adjacency(matrix, nodes, Settings.of(options))
+
+    @staticmethod
+    def from_igraph(graph: Any, **options: Unpack[Options]) -> Network:
+        """Ids come from "name". An edge whose "na" is true is an unknown dyad. See `Options`."""
+        from ergmkit.network.constructors import Settings
+        from ergmkit.network.graphs import from_graph, igraph_parts
+
+        return from_graph(igraph_parts(graph), Settings.of(options))
+
+    @staticmethod
+    def from_networkx(graph: Any, **options: Unpack[Options]) -> Network:
+        """An edge whose "na" is true is an unknown dyad. See `Options`."""
+        from ergmkit.network.constructors import Settings
+        from ergmkit.network.graphs import from_graph, networkx_parts
+
+        return from_graph(networkx_parts(graph), Settings.of(options))
+
+    def to_igraph(self) -> Any:
+        """The known ties, with ids in "name". `from_igraph` recovers all else from the graph."""
+        from ergmkit.network.graphs import to_igraph
+
+        return to_igraph(self)
+
+    def to_networkx(self) -> Any:
+        """The known ties. `from_networkx` recovers all else from the graph."""
+        from ergmkit.network.graphs import to_networkx
+
+        return to_networkx(self)
+
+    def to_adjacency(self) -> pd.DataFrame:
+        """Nodes × nodes, labelled by id: 1 for a tie, 0 for none and NaN where unknown."""
+        from ergmkit.network.matrices import adjacency
+
+        return pd.DataFrame(adjacency(self), self.ids, self.ids.rename(None))
+
+    def tie_table(self) -> pd.DataFrame:
+        """The known ties, as source and target ids."""
+        return self.dyad_table(self.ties)
+
+    def dyad_table(self, pairs: Ints) -> pd.DataFrame:
+        """Pairs of positions, as source and target ids."""
+        return pd.DataFrame({"source": self.ids[pairs[:, 0]], "target": self.ids[pairs[:, 1]]})
+
+    def __repr__(self) -> str:
+        kind = "directed" if self.directed else "undirected"
+        size = f"{self.n:,}"
+        if self.mode is not None:
+            kind, size = "bipartite", f"{self.n - self.mode.sum():,} + {self.mode.sum():,}"
+        parts = [f"{kind}, {size} nodes, {len(self.ties):,} ties"]
+        if self.unknown:
+            parts[0] += f", {self.count(self.unknown):,} unknown dyads"
+        if self.counts:
+            counted = np.any([bounds.low.any(axis=1) for bounds in self.counts], axis=0)
+            parts.append(f"unidentified ties from {counted.sum():,} nodes")
+        for what, names in (("attributes", self.nodes.columns), ("covariates", self.covariates)):
+            if len(names):
+                parts.append(f"{what}: {listing(names)}")
+        return f"<Network: {'; '.join(parts)}>"
 
     @property
     def n(self) -> int:
@@ -80,3 +198,28 @@ class Network:
         hidden = (dyads if self.directed else dyads | dyads.transposed()) & self.dyads
         kept = ~hidden.contains(self.ties[:, 0], self.ties[:, 1])
         return replace(self, ties=self.ties[kept], unknown=self.unknown | hidden)
+
+    def positions(self, ids: Iterable[Any]) -> Ints:
+        """Where some ids stand in `nodes`."""
+        return locate(self.ids, ids, "The list")
+
+    def subnetwork(self, ids: Iterable[Any]) -> Network:
+        """The network among some nodes, in their given order."""
+        return self.take(self.positions(ids))
+
+    def take(self, order: Ints) -> Network:
+        """The network among the nodes at some positions, which become 0, 1, ..."""
+        if not 0 < len(np.unique(order)) == len(order):
+            raise DataError("A part of a network needs at least one node, and each only once.")
+        place = np.full(self.n, -1)
+        place[order] = np.arange(len(order))
+        part = replace(
+            self,
+            nodes=self.nodes.iloc[order],
+            unknown=self.unknown.take(order),
+            counts=tuple(bounds.take(order) for bounds in self.counts),
+            mode=None if self.mode is None else self.mode[order],
+            covariates={name: x[np.ix_(order, order)] for name, x in self.covariates.items()},
+        )
+        ties = place[self.ties]
+        return replace(part, ties=part.canonical(ties[(ties >= 0).all(axis=1)]))
