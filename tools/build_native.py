@@ -13,7 +13,11 @@ import cffi
 from setuptools import Distribution, Extension
 
 CORE = Path("framework/ergmkit/core")
-KERNEL_PACKAGES = [Path("terms/ergmkit_terms"), Path("constraints/ergmkit_constraints")]
+KERNEL_PACKAGES = [
+    Path("framework/ergmkit/authoring"),
+    Path("terms/ergmkit_terms"),
+    Path("constraints/ergmkit_constraints"),
+]
 SCRATCH = Path("build/native")
 WARNINGS = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-missing-field-initializers"]
 UNIX_FLAGS = ["-std=c11", "-O3", "-fno-math-errno", "-fvisibility=hidden", *WARNINGS]

@@ -1,6 +1,7 @@
 from . import constraints as constraints
 from . import plugin as plugin
 from . import terms as terms
+from . import testing as testing
 from .errors import DataError as DataError
 from .errors import DegeneracyError as DegeneracyError
 from .errors import ErgmError as ErgmError

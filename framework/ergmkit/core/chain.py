@@ -108,6 +108,14 @@ class Chain:
         self._ask(lib.ek_chain_allows, dyads, allowed)
         return allowed
 
+    def refuses(self, pairs: Ints) -> bool:
+        """Whether a veto refuses the graph, taking these dyads as the move that led to it."""
+        tails, heads = pairs.T.tolist()
+        move, refuse = ffi.new("ek_move *", [len(pairs), tails, heads]), ffi.new("int *")
+        if len(pairs):
+            self.check(lib.ek_chain_refuses(self.handle, move, refuse))
+        return bool(refuse[0])
+
     def repair(self) -> int:
         """Make one pass of repairs, and return how many broken bounds it met."""
         broken = ffi.new("int64_t *")

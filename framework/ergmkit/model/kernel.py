@@ -9,6 +9,7 @@ from functools import cached_property
 from importlib.util import find_spec
 
 from ergmkit.errors import PluginError
+from ergmkit.model.registry import distribution_of
 
 ABI = 1
 
@@ -43,26 +44,33 @@ class CLibrary:
     def __init__(self, module: str) -> None:
         self.module = module
 
+    def __reduce__(self) -> tuple[type[CLibrary], tuple[str]]:
+        return CLibrary, (self.module,)
+
+    def __str__(self) -> str:
+        distribution = distribution_of(self.module)
+        return f"{self.module} (from {distribution})" if distribution else self.module
+
     @cached_property
     def _library(self) -> ctypes.CDLL:
         spec = find_spec(self.module)
         if spec is None or spec.origin is None:
-            raise PluginError(f"{self.module} is not compiled. Install its distribution again.")
+            raise PluginError(f"{self} is not compiled. Install its distribution again.")
         try:
             return ctypes.CDLL(spec.origin)
         except OSError as error:
-            raise PluginError(f"{self.module} cannot be loaded ({error}). Rebuild it.") from error
+            raise PluginError(f"{self} cannot be loaded ({error}). Rebuild it.") from error
 
     def kernel(self, symbol: str, /, **inputs: object) -> Kernel:
         try:
             abi = ctypes.c_int32.in_dll(self._library, symbol)
         except ValueError:
             raise PluginError(
-                f"{self.module} exports no kernel {symbol!r}. Mark it EK_EXPORT and rebuild."
+                f"{self} exports no kernel {symbol!r}. Mark it EK_EXPORT and rebuild."
             ) from None
         if abi.value != ABI:
             raise PluginError(
-                f"{self.module} was built for ABI {abi.value}, but this ergmkit has ABI {ABI}. "
+                f"{self} was built for ABI {abi.value}, but this ergmkit has ABI {ABI}. "
                 "Rebuild it with the current ergmkit.h, or install a matching release."
             )
         return Kernel(ctypes.addressof(abi), inputs, self._library)

@@ -123,6 +123,10 @@ ek_status ek_chain_changes(ek_chain *chain, int64_t count, const ek_node *pairs,
     return EK_OK;
 }
 
+ek_status ek_chain_refuses(ek_chain *chain, const ek_move *move, int *refuse) {
+    return ask_vetoes(chain, move, refuse);
+}
+
 ek_status ek_chain_allows(ek_chain *chain, int64_t count, const ek_node *pairs, uint8_t *out) {
     for (int64_t k = 0; k < count; k++) {
         ek_node tail = pairs[2 * k], head = pairs[2 * k + 1];

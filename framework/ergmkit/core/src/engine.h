@@ -72,6 +72,8 @@ ek_status ek_chain_toggle(ek_chain *chain, int64_t count, const ek_node *pairs);
 ek_status ek_chain_changes(ek_chain *chain, int64_t count, const ek_node *pairs, double *out);
 /* Whether the constraints allow each flip by itself. */
 ek_status ek_chain_allows(ek_chain *chain, int64_t count, const ek_node *pairs, uint8_t *out);
+/* Whether a veto refuses a move that the graph already shows. */
+ek_status ek_chain_refuses(ek_chain *chain, const ek_move *move, int *refuse);
 
 /* One pass of repairs to broken bounds. `*broken` counts those that it found. */
 ek_status ek_chain_repair(ek_chain *chain, int64_t *broken);

@@ -1,0 +1,1 @@
+"""Terms and constraints written in Python, and the checks that guard them."""
