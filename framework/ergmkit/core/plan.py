@@ -34,13 +34,16 @@ class Mix:
     @staticmethod
     def suited_to(space: Space, directed: bool) -> Mix:
         """Add the blind moves only where toggles and swaps may not connect the space."""
-        has_minimum = any(bounds.low.any() for bounds in space.bounds)
+        # With caps alone every graph leads down to the same one, and with minimums alone up.
+        is_tight = any(b.low.any() for b in space.bounds) and any(
+            (b.high < len(b.high)).any() for b in space.bounds
+        )
         binds_heads = any(bounds.side == "in" or not directed for bounds in space.bounds)
         proposes = any(ffi.cast("ek_kernel *", rule.address).propose for rule in space.kernels)
         spare = 1 if space.kernels else 0  # a veto may forbid anything
         return Mix(
-            redraws=16 if has_minimum and _groups_cross(space.bounds) else spare,
-            rewires=24 if has_minimum and binds_heads else spare,
+            redraws=16 if is_tight and _groups_cross(space.bounds) else spare,
+            rewires=24 if is_tight and binds_heads else spare,
             own_moves=8 if proposes else 0,
         )
 
