@@ -7,16 +7,29 @@ from ergmkit.model.formula.functions import AsIs
 from ergmkit.model.formula.reading import Formula, TermsLike, as_terms
 from ergmkit.model.kernel import CLibrary, Kernel
 from ergmkit.model.term import BoundTerm, Curve, Term, Terms, define_term
+from ergmkit.network.attributes.categories import COLLAPSE_SMALLEST, Categories, categories
+from ergmkit.network.attributes.columns import Attribute, in_mode
+from ergmkit.network.attributes.labels import MISSING_LABEL, label
+from ergmkit.network.attributes.levels import LARGEST, SMALLEST, Levels, positions, select
+from ergmkit.network.attributes.limits import require_few_levels, require_few_statistics
+from ergmkit.network.attributes.quantities import Quantity, quantities, quantity
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
 from ergmkit.network.dyads import DyadSet
+from ergmkit.network.matrices import as_covariate
 from ergmkit.network.network import Network
 
 __all__ = [
+    "COLLAPSE_SMALLEST",
+    "LARGEST",
+    "MISSING_LABEL",
+    "SMALLEST",
     "UNBOUNDED",
     "AsIs",
+    "Attribute",
     "Bools",
     "BoundTerm",
     "CLibrary",
+    "Categories",
     "Constraint",
     "Constraints",
     "Curve",
@@ -28,15 +41,27 @@ __all__ = [
     "Formula",
     "Ints",
     "Kernel",
+    "Levels",
     "LimitError",
     "ModelError",
     "Network",
+    "Quantity",
     "Space",
     "Term",
     "Terms",
     "TermsLike",
+    "as_covariate",
     "as_terms",
+    "categories",
     "define_constraint",
     "define_term",
+    "in_mode",
+    "label",
     "listing",
+    "positions",
+    "quantities",
+    "quantity",
+    "require_few_levels",
+    "require_few_statistics",
+    "select",
 ]

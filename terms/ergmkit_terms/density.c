@@ -1,15 +1,13 @@
-#include "ergmkit.h"
+#include "kernel.h"
 
 typedef struct {
     double weight;
 } inputs;
 
-static ek_status change(ek_instance *self, const ek_graph *graph, ek_node tail, ek_node head,
-                        ek_changes *out) {
+CHANGE(change) {
     const inputs *in = self->inputs;
     ek_add(out, 0, in->weight);
     return EK_OK;
 }
 
-EK_EXPORT const ek_kernel tie_count = {
-    .abi = EK_ABI, .flags = EK_TIE_MAY_EXIST, .inputs = "double weight", .change = change};
+TERM(tie_count, .inputs = "double weight", .change = change);

@@ -3,7 +3,6 @@
 import math
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial, reduce
 from typing import Any
 
@@ -13,17 +12,15 @@ from numpy.typing import NDArray
 
 from ergmkit.errors import LimitError
 from ergmkit.model.formula.writing import call_text, number_text, value_text
+from ergmkit.network.attributes.columns import Verbatim
 
 MOST_VALUES = 1_000_000
 
 Vector = NDArray[Any]
 
 
-@dataclass(frozen=True)
-class AsIs:
+class AsIs(Verbatim):
     """R's `I(...)`: take `value` literally, such as levels by value and not by position."""
-
-    value: Any
 
     def __repr__(self) -> str:
         return call_text("I", (self.value,), {})

@@ -1,0 +1,1 @@
+"""Node attributes as terms and constraints use them: categories, quantities and their names."""
