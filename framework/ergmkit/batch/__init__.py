@@ -1,0 +1,1 @@
+"""Many independent pieces of work on any executor, saved as they finish."""
