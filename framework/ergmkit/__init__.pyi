@@ -1,4 +1,5 @@
 from . import constraints as constraints
+from . import datasets as datasets
 from . import plugin as plugin
 from . import terms as terms
 from . import testing as testing
@@ -14,6 +15,9 @@ from .errors import PluginError as PluginError
 from .errors import SamplingError as SamplingError
 from .estimation.fit import fit as fit
 from .estimation.result import Fit as Fit
+from .imputation.impute import impute as impute
+from .imputation.pooling import pool as pool
+from .imputation.result import Imputation as Imputation
 from .model.constraint import Constraint as Constraint
 from .model.formula.functions import AsIs as AsIs
 from .model.formula.reading import Formula as Formula

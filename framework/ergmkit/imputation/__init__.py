@@ -1,0 +1,1 @@
+"""Multiple imputation of unknown ties, pooling, and scoring on held-out ties."""
