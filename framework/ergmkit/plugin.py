@@ -3,6 +3,7 @@
 from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.errors import DataError, ErgmWarning, LimitError, ModelError, listing
 from ergmkit.model.constraint import Constraint, Constraints, Space, define_constraint
+from ergmkit.model.feasibility import describe_cells
 from ergmkit.model.formula.functions import AsIs
 from ergmkit.model.formula.reading import Formula, TermsLike, as_terms
 from ergmkit.model.kernel import CLibrary, Kernel
@@ -55,6 +56,7 @@ __all__ = [
     "categories",
     "define_constraint",
     "define_term",
+    "describe_cells",
     "in_mode",
     "label",
     "listing",

@@ -1,0 +1,1 @@
+"""Terms that are made of other terms."""

@@ -1,0 +1,101 @@
+"""What operators do to the bound terms inside them: rename, join, mix and select them."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from ergmkit.plugin import BoundTerm, Curve, Floats, Ints, ModelError, Network, TermsLike, as_terms
+from ergmkit_terms import LIBRARY
+
+Parts = Sequence[BoundTerm]
+
+
+def bind_parts(formula: TermsLike, net: Network) -> tuple[BoundTerm, ...]:
+    parts = as_terms(formula).bind(net)
+    if not any(part.names for part in parts):
+        raise ModelError("The formula inside has no statistics. Give it a term.")
+    return parts
+
+
+def bare_name(part: BoundTerm, name: str) -> str:
+    return name.removeprefix("offset(").removesuffix(")") if part.offset else name
+
+
+def with_names(part: BoundTerm, names: Sequence[str], coef_names: Sequence[str]) -> BoundTerm:
+    """An offset's mark stays outermost."""
+    pattern = "offset({})" if part.offset else "{}"
+    curve = part.curve and replace(part.curve, names=tuple(map(pattern.format, coef_names)))
+    return replace(part, names=tuple(map(pattern.format, names)), curve=curve)
+
+
+def renamed(part: BoundTerm, rename: Callable[[str], str]) -> BoundTerm:
+    names, coef_names = (
+        [rename(bare_name(part, name)) for name in own] for own in (part.names, part.coef_names)
+    )
+    return with_names(part, names, coef_names)
+
+
+def prefixed(part: BoundTerm, operator: str) -> BoundTerm:
+    return renamed(part, lambda name: f"{operator}~{name}")
+
+
+def empty_values(part: BoundTerm) -> Floats:
+    return np.zeros(len(part.names)) + (0 if part.empty is None else np.asarray(part.empty))
+
+
+def joint_types(parts: Parts) -> Ints | None:
+    """Codes that determine the node types of all the parts, if each has some."""
+    codes = [part.node_types for part in parts if part.independent and part.node_types is not None]
+    if len(codes) < len(parts):
+        return None
+    return np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1].ravel()
+
+
+def mapped_recompute(
+    part: BoundTerm, function: Callable[[Floats], Floats]
+) -> Callable[[Network], Floats] | None:
+    inner = part.recompute
+    return None if inner is None else lambda net: function(np.asarray(inner(net), float))
+
+
+def joined(parts: Parts) -> BoundTerm:
+    """All the statistics of the parts as one term, without their curves and offsets."""
+    if len(parts) == 1:
+        return replace(parts[0], curve=None, offset=False)
+    first, second = joined(parts[: len(parts) // 2]), joined(parts[len(parts) // 2 :])
+    one, other = first.recompute, second.recompute
+    return BoundTerm(
+        first.names + second.names,
+        LIBRARY.kernel("joined_terms", first=first, second=second),
+        empty=np.r_[empty_values(first), empty_values(second)],
+        independent=first.independent and second.independent,
+        node_types=joint_types((first, second)),
+        closure=any(part.closure and not part.independent for part in parts),
+        recompute=(lambda net: np.r_[one(net), other(net)]) if one and other else None,
+    )
+
+
+def mixed(part: BoundTerm, weights: Any, names: Sequence[str]) -> BoundTerm:
+    """Linear combinations of a part's statistics, one for each row of a dense or sparse matrix."""
+    from scipy.sparse import csc_array
+
+    matrix = csc_array(weights, dtype=float)
+    kernel = LIBRARY.kernel(
+        "mixed_term", inner=part, start=matrix.indptr, stat=matrix.indices, weight=matrix.data
+    )
+    return replace(
+        part,
+        names=tuple(names),
+        kernel=kernel,
+        empty=matrix @ empty_values(part),
+        curve=None,
+        recompute=mapped_recompute(part, lambda values: matrix @ values),
+    )
+
+
+def curve_of(part: BoundTerm) -> Curve:
+    """The part's curve, or the identity if it has none."""
+    size = len(part.names)
+    return part.curve or Curve(part.names, lambda x: x, lambda _: np.eye(size), (0.0,) * size)
