@@ -1,0 +1,179 @@
+"""Egocentric estimation (Krivitsky and Morris 2017): match the survey's estimates on a stand-in."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ergmkit.arrays import Floats, Ints
+from ergmkit.core.plan import Plan
+from ergmkit.designs.base import with_notes
+from ergmkit.designs.ego_networks import EgoNetworks
+from ergmkit.designs.ego_statistics import Evaluator, ego_shares
+from ergmkit.designs.network_size import curve_starts, netsize, size_slopes
+from ergmkit.designs.selection import systematic
+from ergmkit.designs.subgraphs import tieless
+from ergmkit.designs.weighting import Weighting
+from ergmkit.errors import DataError, ModelError
+from ergmkit.estimation.fit import fit_quietly
+from ergmkit.estimation.result import Fit
+from ergmkit.model.binding import BoundModel, Coefficients, bind, in_order
+from ergmkit.model.model import Model
+from ergmkit.model.term import Terms
+from ergmkit.network.limits import require_node_count
+from ergmkit.network.network import Network
+from ergmkit.sampling.options import whole_number
+
+_LARGEST_SIMULATED_WHOLE, _LEAST_STAND_IN, _COPIES_OF_AN_EGO = 10_000, 1000, 3
+_REPLICATES = 200  # of the survey's estimates, for goodness of fit
+
+
+@dataclass(frozen=True, eq=False)
+class EgoData:
+    local: EgoNetworks
+    weighting: Weighting
+    directed: bool
+    population_size: int | None
+
+    @property
+    def default_size(self) -> int:
+        enough = _COPIES_OF_AN_EGO * self.local.n_egos
+        if self.population_size is None:
+            return max(enough, _LEAST_STAND_IN)
+        return min(self.population_size, max(enough, _LARGEST_SIMULATED_WHOLE))
+
+    def pseudo_population(self, size: int) -> Network:
+        """Copies of the egos in proportion to their weights, without ties."""
+        egos = self.local.people.iloc[: self.local.n_egos]
+        # Like egos stand together, so rounding errors cancel within each coarse group.
+        codes = sorted((pd.factorize(egos[name])[0] for name in egos), key=np.max, reverse=True)
+        order = np.lexsort([np.arange(len(egos)), *codes])
+        copied = order[systematic(self.weighting.shares[order], size, 0.5)]
+        nodes = egos.take(copied).set_axis(pd.RangeIndex(size, name="id"))
+        return tieless(nodes, self.directed)
+
+    def errors(self, values: Floats) -> Floats:
+        return self.weighting.errors(values, self.population_size)
+
+
+def population_statistics(model: Model, data: EgoData) -> pd.DataFrame:
+    population = data.pseudo_population(data.default_size)
+    shares = ego_shares(Evaluator(model.terms, population, data.local))
+    bound, size = bind(model, population), data.population_size or 1
+    empty = Plan(bound.terms, population).empty / population.n
+    columns = {
+        "estimate": size * (empty + data.weighting.mean(shares)),
+        "se": size * np.linalg.norm(data.errors(shares), axis=0),
+    }
+    return pd.DataFrame(columns, list(bound.stat_names))
+
+
+def fit_egocentric(
+    model: Model,
+    data: EgoData,
+    *,
+    pseudo_population: int | None = None,
+    offset: Coefficients | None = None,
+    **options: Any,
+) -> Fit:
+    if "target" in options:
+        raise ModelError("An egocentric fit takes its targets from the sample. Drop `target`.")
+    if not data.local.n_alters:
+        raise DataError("No ego named an alter, so there is nothing to estimate from.")
+    size = data.default_size if pseudo_population is None else pseudo_population
+    size = whole_number(size, "pseudo_population", data.local.n_egos)
+    require_node_count(size)
+    population = data.pseudo_population(size)
+    evaluator = Evaluator(model.terms, population, data.local)
+    shares, bound = ego_shares(evaluator), bind(model, population)
+    own_offsets = tuple(np.array(bound.coef_names)[bound.is_offset])
+    fixed = in_order(() if offset is None else offset, own_offsets, "offsets")
+    notes = []
+    if size != data.population_size:
+        adjustment = SizeAdjustment.of(bound, evaluator, data.population_size)
+        bound = bind(model + netsize(adjustment.terms), population)
+        shares = np.hstack([shares, shares[:, adjustment.statistics]])
+        fixed, notes = np.r_[fixed, adjustment.offsets], [adjustment.note]
+
+    target = Plan(bound.terms, population).empty + size * data.weighting.mean(shares)
+    fit = fit_quietly(
+        bound.model, population, target=target, offset=fixed if len(fixed) else None, **options
+    )
+    errors = size * data.errors(shares)
+    inverse_information = fit.estimate.covariance
+    jacobian = bound.jacobian(fit.estimate.theta)[:, fit.estimated]
+    influence = errors @ jacobian @ inverse_information
+    covariance = influence.T @ influence
+    if data.population_size is not None:  # even a census leaves the coefficients uncertain
+        covariance += inverse_information * size / data.population_size
+    fit = replace(
+        fit,
+        estimate=replace(fit.estimate, covariance=covariance),
+        errors="design-based",
+        survey={"model": _replicates(target, errors), **_distributions(data, size)},
+    )
+    return with_notes(fit, f"Estimated from {data.local.n_egos:,} egos.", *notes)
+
+
+@dataclass(frozen=True, eq=False)
+class SizeAdjustment:
+    """The terms that need a size offset, their places among the statistics, and the offsets."""
+
+    terms: Terms
+    statistics: Ints
+    offsets: Floats
+    note: str
+
+    @staticmethod
+    def of(bound: BoundModel, evaluator: Evaluator, population_size: int | None) -> SizeAdjustment:
+        net, terms = bound.net, bound.model.terms
+        slopes, is_clustered = size_slopes(bound, evaluator)
+        widths = [sum(len(part.coef_names) for part in term.bind(net)) for term in terms]
+        term_of = np.repeat(np.arange(len(terms)), widths)
+        moved = np.unique(term_of[slopes != 0])
+        shift = slopes * np.log(net.n / (population_size or 1))
+        offsets = np.where(slopes != 0, shift, curve_starts(bound))
+        note = (
+            f"The coefficients are for {population_size:,} nodes"
+            if population_size
+            else "The population's size is unknown, so the coefficients are per capita"
+        )
+        note += f"; the netsize offsets carry them to the {net.n:,} that were simulated."
+        if is_clustered:
+            note += " That keeps the triangles per node, but larger clusters only roughly."
+        return SizeAdjustment(
+            Terms(tuple(terms[k] for k in moved)),
+            np.flatnonzero(np.isin(evaluator.term_of, moved)),
+            offsets[np.isin(term_of, moved)],
+            note,
+        )
+
+
+def _distributions(data: EgoData, size: int) -> dict[str, Floats]:
+    """What the egos reveal of the distributions that goodness of fit compares."""
+    local = data.local
+    family = "outdegree" if data.directed else "degree"
+    counts = {family: _tallies(local.n_egos, np.arange(local.n_egos), local.degrees)}
+    if local.alter_ties is not None and not data.directed:
+        partners = np.bincount(local.alter_ties.ravel(), minlength=local.n_alters)
+        counts["esp"] = _tallies(local.n_egos, local.ego_of, partners) / 2
+    return {
+        name: _replicates(size * data.weighting.mean(values), size * data.errors(values))
+        for name, values in counts.items()
+    }
+
+
+def _tallies(n_egos: int, ego: Ints, value: Ints) -> Floats:
+    tallies = np.zeros((n_egos, value.max() + 1))
+    np.add.at(tallies, (ego, value), 1)
+    return tallies
+
+
+def _replicates(estimate: Floats, errors: Floats) -> Floats:
+    """Normal draws with the survey's covariance, in mirrored pairs so that the mean is exact."""
+    root = np.linalg.qr(errors, mode="r")
+    noise = np.random.default_rng(0).standard_normal((_REPLICATES // 2, len(root))) @ root
+    return estimate + np.vstack([noise, -noise])
