@@ -7,8 +7,11 @@ from ergmkit.designs.nonresponse import NonResponse, PartialCensus
 from ergmkit.designs.pooling import PooledSnowballs
 from ergmkit.designs.snowball import Snowball
 from ergmkit.designs.snowball_sample import SnowballSample
+from ergmkit.designs.study import bias_study
+from ergmkit.designs.study_result import BiasStudy
 
 __all__ = [
+    "BiasStudy",
     "Design",
     "EgoSample",
     "Egocentric",
@@ -20,4 +23,5 @@ __all__ = [
     "Sample",
     "Snowball",
     "SnowballSample",
+    "bias_study",
 ]

@@ -155,11 +155,11 @@ class SizeAdjustment:
 def _distributions(data: EgoData, size: int) -> dict[str, Floats]:
     """What the egos reveal of the distributions that goodness of fit compares."""
     local = data.local
-    family = "outdegree" if data.directed else "degree"
+    family = "odegree" if data.directed else "degree"
     counts = {family: _tallies(local.n_egos, np.arange(local.n_egos), local.degrees)}
     if local.alter_ties is not None and not data.directed:
         partners = np.bincount(local.alter_ties.ravel(), minlength=local.n_alters)
-        counts["esp"] = _tallies(local.n_egos, local.ego_of, partners) / 2
+        counts["espartners"] = _tallies(local.n_egos, local.ego_of, partners) / 2
     return {
         name: _replicates(size * data.weighting.mean(values), size * data.errors(values))
         for name, values in counts.items()

@@ -20,7 +20,7 @@ from ergmkit.model.term import BoundTerm, define_term
 from ergmkit.network.network import Network
 
 
-@define_term()
+@define_term(examples=("netsize(edges)",))
 def netsize(net: Network, terms: TermsLike) -> list[BoundTerm]:
     """Offset copies of some terms, which egocentric fits use to adjust for the network's size."""
 

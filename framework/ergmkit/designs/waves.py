@@ -22,7 +22,7 @@ from ergmkit.sampling.options import whole_number
 WAVE, SNOWBALL = "_wave", "_snowball"  # the attributes that a conditional fit adds
 
 
-@define_constraint()
+@define_constraint(examples=("snowball('flag', 1)",))
 def snowball(net: Network, wave: str, last: int, by: str | None = None) -> Space:
     """The graphs from which the same seeds would have led to the same waves.
 
