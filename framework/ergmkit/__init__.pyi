@@ -3,6 +3,13 @@ from . import datasets as datasets
 from . import plugin as plugin
 from . import terms as terms
 from . import testing as testing
+from .diagnostics.comparison import GoodnessOfFit as GoodnessOfFit
+from .diagnostics.drawing import plot_network as plot_network
+from .diagnostics.goodness import gof as gof
+from .diagnostics.mcmc import Diagnostics as Diagnostics
+from .diagnostics.mcmc import mcmc_diagnostics as mcmc_diagnostics
+from .diagnostics.tables import table as table
+from .diagnostics.typesetting import ModelTable as ModelTable
 from .errors import DataError as DataError
 from .errors import DegeneracyError as DegeneracyError
 from .errors import ErgmError as ErgmError

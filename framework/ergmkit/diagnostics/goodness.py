@@ -1,0 +1,239 @@
+"""Goodness of fit: measure graphs drawn from the model, and completions of the data."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import cycle, islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ergmkit.arrays import Floats, Ints
+from ergmkit.core.chain import Chain
+from ergmkit.core.plan import Plan
+from ergmkit.diagnostics.census import DISTRIBUTIONS, Census, pick_sources, triad_names
+from ergmkit.diagnostics.comparison import Comparison, GoodnessOfFit
+from ergmkit.diagnostics.fits import by_coefficient, require_fit
+from ergmkit.errors import ModelError, listing
+from ergmkit.estimation.result import Fit
+from ergmkit.model.binding import BoundModel, bind
+from ergmkit.model.definition import kind_of
+from ergmkit.model.formula.reading import TermsLike
+from ergmkit.network.network import Network
+from ergmkit.sampling.ensemble import Ensemble
+from ergmkit.sampling.options import Seed, seed_sequence, whole_number, worker_count
+from ergmkit.sampling.progress import Progress, progress_bar
+from ergmkit.sampling.simulation import PROPOSALS_PER_ROW, _prepare
+from ergmkit.sampling.threads import serial_algebra
+
+_CHAINS = 4
+_DEFAULTS = {
+    "directed": ("idegree", "odegree", "espartners", "distance", "triadcensus", "model"),
+    "undirected": ("degree", "espartners", "distance", "triadcensus", "model"),
+    "bipartite": ("b1degree", "b2degree", "dspartners", "distance", "model"),
+}
+_ALIASES = {
+    "indegree": "idegree",
+    "outdegree": "odegree",
+    "esp": "espartners",
+    "dsp": "dspartners",
+    "geodesic": "distance",
+    "triads": "triadcensus",
+}
+
+Measurement = dict[str, Any]
+
+
+def gof(
+    fit: Fit,
+    distributions: str | Iterable[str] | None = None,
+    *,
+    terms: TermsLike | None = None,
+    draws: int = 100,
+    seed: Seed = None,
+    workers: int | None = None,
+    burnin: int | None = None,
+    interval: int | None = None,
+    progress: bool | None = None,
+) -> GoodnessOfFit:
+    """Compare the data with graphs drawn from the fitted model, under its constraints.
+
+    With unknown dyads, the observed side is measured on `draws` imputations.
+
+    Args:
+        fit: Of any method, converged or not.
+        distributions: Among "degree", "idegree", "odegree", "b1degree", "b2degree", "espartners",
+            "dspartners", "distance", "triadcensus" and "model". By default, the usual ones for
+            the kind of network.
+        terms: Further statistics to compare, such as `"triangle + isolates"`.
+        draws: How many graphs.
+        seed: Fixes the result, whatever `workers` is.
+        workers: Threads; by default, all cores.
+        burnin: Proposals before each chain's first draw. By default, until it has settled.
+        interval: Proposals between draws. By default, enough to make them nearly independent.
+        progress: Show a bar; by default, for slow runs that someone is watching.
+    """
+    require_fit(fit, "gof")
+    net, bound = fit.net, fit.problem().bound
+    draws = whole_number(draws, "draws", 2)
+    for_sources, for_model, for_data = seed_sequence(seed).spawn(3)
+    meter = _Meter(
+        _chosen(distributions, net),
+        None if terms is None else bind(terms, net),
+        pick_sources(net, np.random.default_rng(for_sources)),
+    )
+    imputations = draws if fit.target is None and bound.completions.free else 0
+    with serial_algebra(), progress_bar("Goodness of fit", draws + imputations, progress) as bar:
+        sampler = _Sampler(
+            meter,
+            bound.eta(fit.estimate.theta),
+            draws,
+            None if burnin is None else whole_number(burnin, "burnin"),
+            None if interval is None else whole_number(interval, "interval", 1),
+            worker_count(workers),
+            bar,
+        )
+        free = Plan(bound.terms, net, bound.design)
+        starts = (fit.sample.free_ties if fit.sample else ()) or (fit.start_ties,)
+        simulated = sampler.measure(free, starts, for_model)
+        if imputations:
+            starts = (fit.sample.conditional_ties if fit.sample else ()) or (None,)
+            observed = sampler.measure(Plan(bound.terms, net, bound.completions), starts, for_data)
+        else:
+            observed = _given(fit, free, meter)
+        comparisons = {
+            name: _compare(name, fit, bound, meter, simulated[name], observed.get(name))
+            for name in meter.names
+        }
+    return GoodnessOfFit(comparisons, draws, imputations, _notes(fit, meter))
+
+
+def _chosen(distributions: str | Iterable[str] | None, net: Network) -> tuple[str, ...]:
+    kind = kind_of(net)
+    if distributions is None:
+        return _DEFAULTS[kind]
+    if isinstance(distributions, str):
+        distributions = distributions.replace("+", " ").replace(",", " ").lstrip("~").split()
+    names = [_ALIASES.get(name, name) for name in distributions]
+    suited = [*(name for name, d in DISTRIBUTIONS.items() if kind in d.networks), "model"]
+    if odd := [name for name in names if name not in suited]:
+        raise ModelError(
+            f"Goodness of fit has no {listing(map(repr, odd))} for {kind} networks. Choose among "
+            f"{listing(suited)}, and give any other statistics as `terms`."
+        )
+    return tuple(dict.fromkeys(names))
+
+
+@dataclass(frozen=True)
+class _Meter:
+    """What to measure on each graph."""
+
+    distributions: tuple[str, ...]
+    further: BoundModel | None
+    sources: Ints
+
+    def __post_init__(self) -> None:
+        if not self.names:
+            raise ModelError("There is nothing to compare. Name some distributions or terms.")
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return self.distributions + ("terms",) * (self.further is not None)
+
+    def follower(self) -> Chain | None:
+        """Further terms live in a chain of their own, where they cannot slow the sampler."""
+        return None if self.further is None else Chain(Plan(self.further.terms, self.further.net))
+
+    def read(self, chain: Chain, follower: Chain | None) -> Measurement:
+        census = Census(chain, self.sources)
+        values: Measurement = {
+            name: chain.statistics if name == "model" else DISTRIBUTIONS[name].measure(census)
+            for name in self.distributions
+        }
+        if follower is not None:
+            follower.move_to(chain.ties())
+            values["terms"] = follower.statistics
+        return values
+
+
+@dataclass(frozen=True)
+class _Sampler:
+    meter: _Meter
+    eta: Floats
+    draws: int
+    burnin: int | None
+    interval: int | None
+    workers: int
+    bar: Progress
+
+    def measure(
+        self, plan: Plan, starts: Sequence[Ints | None], seed: np.random.SeedSequence
+    ) -> dict[str, Floats]:
+        """Draws × values, for each thing measured."""
+        shares = [len(part) for part in np.array_split(range(self.draws), min(_CHAINS, self.draws))]
+        ensemble = Ensemble(plan, list(islice(cycle(starts), len(shares))), seed, self.workers)
+        spacing = _prepare(ensemble, self.eta, self.draws, self.burnin, self.interval)
+        rows, singles = divmod(spacing, PROPOSALS_PER_ROW)
+        share_of = dict(zip(ensemble.chains, shares, strict=True))
+
+        def collect(chain: Chain) -> list[Measurement]:
+            follower, measured = self.meter.follower(), []
+            for _ in range(share_of[chain]):
+                chain.run(1, rows, singles)
+                measured.append(self.meter.read(chain, follower))
+                self.bar.advance()
+            return measured
+
+        work = shares[0] * (rows + plan.net.n)
+        measured = [draw for part in ensemble.each(collect, work) for draw in part]
+        return {name: _stacked([draw[name] for draw in measured]) for name in self.meter.names}
+
+
+def _given(fit: Fit, plan: Plan, meter: _Meter) -> dict[str, Floats]:
+    """The observed side where nothing is imputed. A fit to targets knows only those."""
+    if fit.target is not None:
+        return {"model": fit.target[None]}
+    measured = meter.read(Chain(plan), meter.follower())
+    return {name: _stacked([values]) for name, values in measured.items()}
+
+
+def _stacked(rows: Sequence[Floats]) -> Floats:
+    table = np.zeros((len(rows), max(map(len, rows))))
+    for line, values in zip(table, rows, strict=True):
+        line[: len(values)] = values
+    return table
+
+
+def _compare(
+    name: str, fit: Fit, bound: BoundModel, meter: _Meter, simulated: Floats, seen: Floats | None
+) -> Comparison:
+    both = _stacked([*simulated, *(() if seen is None else seen)])
+    labels: Sequence[object] = range(both.shape[1])
+    if name == "model":
+        title, unit, labels = "Model statistics", None, fit.names
+        both = by_coefficient(bound, fit.estimate.theta, both)
+    elif name == "terms" and meter.further is not None:
+        title, unit, labels = "Further statistics", None, meter.further.stat_names
+    else:
+        title, unit = DISTRIBUTIONS[name].title, DISTRIBUTIONS[name].unit
+    if name == "triadcensus":
+        labels = triad_names(fit.net)
+    if name == "distance":
+        both, labels = np.roll(both, -1, axis=1), [*labels[1:], np.inf]
+    table = pd.DataFrame(both, columns=pd.Index(labels, dtype=object, name=name))
+    observed = table[len(simulated) :].reset_index(drop=True)
+    return Comparison(title, unit, table[: len(simulated)], observed)
+
+
+def _notes(fit: Fit, meter: _Meter) -> tuple[str, ...]:
+    notes = [] if fit.converged else ["The fit did not converge."]
+    if len(meter.sources) < fit.net.n and {"distance", "dspartners"} & set(meter.names):
+        notes.append(
+            f"Pairs are counted from the same {len(meter.sources):,} random nodes in every graph, "
+            "and scaled up."
+        )
+    if fit.target is not None:
+        notes.append("The fit is to target statistics: rows without an observed value predict.")
+    return tuple(notes)
