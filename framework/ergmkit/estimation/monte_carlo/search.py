@@ -16,7 +16,7 @@ from ergmkit.estimation.monte_carlo.steering import Steering
 from ergmkit.estimation.problem import Estimate, Problem, Resources, Sample
 from ergmkit.sampling.autocorrelation import autocorrelation_times
 
-_STEERING_BLOCKS = (4, 16, 64)  # for the first attempt, and after each escape
+_STEERING_BLOCKS = (8, 32, 64)  # for the first attempt, and after each escape
 _FIRST_SWEEPS, _MOST_GROWTH, _MOST_ROUNDS = 48, 4, 40
 _MOST_SWEEPS, _MOST_ROWS = 100_000, 10**7  # for one chain; the more generous applies
 _MOST_EXTRA_FOR_ERRORS = 16

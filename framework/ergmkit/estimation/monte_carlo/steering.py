@@ -13,7 +13,7 @@ from ergmkit.core.chain import Chain
 from ergmkit.estimation.monte_carlo.chains import Chains
 from ergmkit.estimation.problem import Problem
 
-_PROPORTIONAL, _INTEGRAL = 0.3, 0.02  # critically damped
+_PROPORTIONAL, _INTEGRAL = 0.35, 0.12  # as quick as a statistic without any pull of its own allows
 _MOST_PUSH = 1.5  # in the log odds of a typical tie
 _BLOCK = 25  # sweeps with one gain
 _MOST_TIES = 2000  # that the gain is measured on
@@ -104,7 +104,7 @@ class Steering:
             [[t.curve is not None] * len(t.coef_names) for t in self.problem.bound.terms]
         )[self.problem.estimated]
         reach[is_curved] = np.minimum(reach[is_curved], 0.5)  # a curve's slope holds only nearby
-        return response + np.diag(0.02 * np.diag(response) + (2 * _MOST_PUSH / reach) ** 2), reach
+        return response + np.diag(0.003 * np.diag(response) + (2 * _MOST_PUSH / reach) ** 2), reach
 
 
 def _sweep(chain: Chain, eta: Floats, tune: bool) -> Floats:
