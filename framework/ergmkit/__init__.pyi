@@ -22,6 +22,8 @@ from .errors import PluginError as PluginError
 from .errors import SamplingError as SamplingError
 from .estimation.fit import fit as fit
 from .estimation.result import Fit as Fit
+from .imputation.hope.result import Hope as Hope
+from .imputation.hope.run import hope as hope
 from .imputation.impute import impute as impute
 from .imputation.pooling import pool as pool
 from .imputation.result import Imputation as Imputation

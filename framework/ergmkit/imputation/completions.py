@@ -53,7 +53,7 @@ class Completions:
         bar = bar or Progress()
         while True:
             bar.expect(len(thetas))
-            draws = self.draws(thetas, lambda chain: self._next_ties(chain, bar))
+            draws = self.draws(thetas, lambda chain, _: self._next_ties(chain, bar))
             mixing = RowMixing(self.bound.net, [draws[c::CHAINS] for c in range(CHAINS)])
             slow = mixing.surely_above(tolerated)
             if not slow.any():
@@ -67,15 +67,15 @@ class Completions:
             worst = min(mixing.autocorrelations[slow].max(), 0.7)
             self.sweeps *= max(2, round(math.log(0.3) / math.log(worst)))
 
-    def draws(self, thetas: Floats, step: Callable[[Chain], R]) -> list[R]:
+    def draws(self, thetas: Floats, step: Callable[[Chain, Floats], R]) -> list[R]:
         """What `step`, which must run a chain for `rows`, returns under each θ."""
         first = {chain: c for c, chain in enumerate(self.ensemble.chains)}
 
         def run(chain: Chain) -> list[R]:
             results = []
             for theta in thetas[first[chain] :: CHAINS]:
-                chain.weigh(self.bound.eta(theta))
-                results.append(step(chain))
+                chain.weigh(eta := self.bound.eta(theta))
+                results.append(step(chain, eta))
             return results
 
         by_chain = self.ensemble.each(run, self.rows * len(thetas) // CHAINS)

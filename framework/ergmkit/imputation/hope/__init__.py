@@ -1,0 +1,1 @@
+"""Held-out predictive evaluation: hide known dyads, refit, impute, and score."""
