@@ -21,7 +21,7 @@ from ergmkit.sampling.simulation import PROPOSALS_PER_ROW, simulate
 __all__ = ["school", "school_coefficients", "school_model"]
 
 _FEWEST_PUPILS = 12
-_SWEEPS = 200
+_SWEEPS = 150
 _GRADES = (9, 10, 11, 12)
 _RACES = {"white": 0.5, "black": 0.25, "hispanic": 0.15, "asian": 0.1}
 _SUBJECTS = ("english", "maths")
@@ -41,10 +41,10 @@ def school_model() -> Model:
 
 def school_coefficients(n: int = 200) -> pd.Series:
     """The true coefficients of a school of `n`. Two follow n, so that pupils name about five."""
-    growth = math.log(whole_number(n, "n", _FEWEST_PUPILS) / 200)
+    growth = math.log((whole_number(n, "n", _FEWEST_PUPILS) + 60) / 260)
     coefficients = {
-        "edges": round(-3.7 - 0.85 * growth, 2),
-        "mutual": round(2.4 + 0.7 * growth, 2),
+        "edges": round(-3.9 - 0.9 * growth, 2),
+        "mutual": round(2.4 + growth, 2),
         "absdiff.grade.1": -0.8,
         "absdiff.grade.2": -1.3,
         "absdiff.grade.3": -1.6,

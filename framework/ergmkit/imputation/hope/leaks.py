@@ -28,10 +28,10 @@ def require_design_bounds(bound: BoundModel) -> None:
             is_kept = len(after) == len(bound.design.bounds)
             if is_kept and np.array_equal(getattr(after[k], name), limits):
                 raise ModelError(
-                    f"The {'minimums' if name == 'low' else 'maximums'} of {listing(net.ids[nodes])} "
-                    "equal what these nodes reported, so they would tell the model what was hidden. "
-                    "Give HOPE the survey's own limits, the same for everyone (with excess='allow' "
-                    "if some exceed them), and put known counts in the network as `unidentified`."
+                    f"The degree limits of {listing(net.ids[nodes])} equal what these nodes "
+                    "reported, so they would tell the model what was hidden. Give HOPE the "
+                    "survey's own limits (with excess='allow' if some nodes exceed them), and put "
+                    "known counts in the network as `unidentified`."
                 )
 
 

@@ -76,7 +76,7 @@ class Hope:
         return with_intervals(self.scores, self._varying(self.scores), level)
 
     def differences(self, reference: str, level: float = 0.95) -> pd.DataFrame:
-        """Like `summary`, for the others' scores less this model's or baseline's, split by split."""
+        """Like `summary`, for the others' scores less this model's or baseline's on each split."""
         differences = paired_differences(self.scores, reference)
         return with_intervals(differences, self._varying(self.scores), level)
 

@@ -62,7 +62,7 @@ def _area_under_curve(p: Floats, truth: Bools) -> float:
 
 
 def _degree_error(net: Network, split: Split, draws: list[Ints]) -> float:
-    """The mean absolute error of a draw in the (out-)degree of a node whose row has hidden cells."""
+    """A draw's mean absolute error in the (out-)degrees of the nodes with hidden cells."""
 
     def degrees(ties: Ints) -> Ints:
         ties = ties[split.hidden.contains(ties[:, 0], ties[:, 1])]
