@@ -41,9 +41,9 @@ def school_model() -> Model:
 
 def school_coefficients(n: int = 200) -> pd.Series:
     """The true coefficients of a school of `n`. Two follow n, so that pupils name about five."""
-    growth = math.log((whole_number(n, "n", _FEWEST_PUPILS) + 60) / 260)
+    growth = math.log((whole_number(n, "n", _FEWEST_PUPILS) + 25) / 225)
     coefficients = {
-        "edges": round(-3.9 - 0.9 * growth, 2),
+        "edges": round(-3.9 - 0.87 * growth, 2),
         "mutual": round(2.4 + growth, 2),
         "absdiff.grade.1": -0.8,
         "absdiff.grade.2": -1.3,
