@@ -4,9 +4,10 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
-from support.reference import survey
 
 import ergmkit as ek
+from ergmkit.plugin import DyadSet
+from support.reference import survey
 
 
 def bernoulli(n, p, seed, **options):
@@ -66,7 +67,7 @@ def test_p_values_are_calibrated_when_the_model_is_true():
 
 
 def test_workers_do_not_change_the_result():
-    fit = ek.fit("edges", bernoulli(400, 0.01, 1, nonrespondents=range(40)))
+    fit = ek.fit("edges", bernoulli(400, 0.01, 1).hiding(DyadSet.block(np.arange(400) < 40)))
     one, two = (ek.gof(fit, draws=48, seed=3, workers=k).to_frame() for k in (1, 2))
     pd.testing.assert_frame_equal(one, two)
 

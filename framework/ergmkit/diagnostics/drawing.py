@@ -156,7 +156,8 @@ def _nodes(axes: Axes, net: Network, places: Floats, values: pd.Series | None) -
         own = shapes == shape
         x, y = places[own].T
         area = size * (1.5 if shape == "^" else 1)
-        axes.scatter(x, y, area, colours[own], shape, edgecolors="white", linewidths=0.4, zorder=3)
+        style: dict[str, Any] = {"edgecolors": "white", "linewidths": 0.4, "zorder": 3}
+        axes.scatter(x, y, area, colours[own], marker=shape, **style)
     if silent.any():
         handles.append(Line2D([], [], marker="^", color=GREY, linestyle="", label="No response"))
     if handles:
