@@ -3,6 +3,9 @@ from . import datasets as datasets
 from . import plugin as plugin
 from . import terms as terms
 from . import testing as testing
+from .authoring.dyad_term import dyad_term as dyad_term
+from .authoring.python_constraint import constraint as constraint
+from .authoring.python_term import term as term
 from .diagnostics.comparison import GoodnessOfFit as GoodnessOfFit
 from .diagnostics.drawing import plot_network as plot_network
 from .diagnostics.goodness import gof as gof

@@ -1,8 +1,11 @@
 """What every term must satisfy on every graph. Each check returns a fault, or None."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ergmkit.arrays import Floats, Ints
+from ergmkit.authoring.python_kernel import PythonKernel
 from ergmkit.authoring.trial import Case, Check, Fault, Subject, differs, spell
 from ergmkit.core.chain import Chain
 from ergmkit.core.native import ffi, lib
@@ -64,6 +67,21 @@ def ignores_an_existing_tie(subject: Subject, case: Case) -> Fault | None:
         absent,
         "It claims that the tie may exist (EK_TIE_MAY_EXIST), but its change is {} with the tie "
         "in the graph and {} without. Drop the claim, or discount the tie.",
+    )
+
+
+def compiles_faithfully(subject: Subject, case: Case) -> Fault | None:
+    """numba departs from Python in a few places, such as negative powers of integers."""
+    source = subject.term.kernel.owner
+    if not isinstance(source, PythonKernel) or not source.is_compiled or len(case.ties) > 100:
+        return None
+    plain = Subject(replace(subject.term, kernel=source.interpreted()), subject.net)
+    return subject.compare(
+        case.dyads,
+        subject.chain(case.ties).changes(case.dyads),
+        plain.chain(case.ties).changes(case.dyads),
+        "Its change is {} when compiled, but {} as plain Python. Look for integers that overflow "
+        "or take negative powers, and for sums of numpy's booleans; wrap these in float().",
     )
 
 
@@ -161,6 +179,7 @@ CHECKS: dict[str, Check] = {
     "scratch": leaves_scratch_clean,
     "tie_may_exist": ignores_an_existing_tie,
     "state": forgets_its_history,
+    "compiled": compiles_faithfully,
     "symmetry": is_symmetric,
     "independence": is_independent_if_claimed,
     "node_types": follows_its_node_types,

@@ -9,6 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
+from ergmkit.authoring.preflight import check_custom_terms
 from ergmkit.errors import ErgmWarning
 from ergmkit.estimation.problem import Problem, Resources
 from ergmkit.estimation.pseudo import maximize_pseudo_likelihood
@@ -53,6 +54,7 @@ def fit_quietly(
 ) -> Fit:
     """`fit` without its warnings, for callers that read `converged` and `notes` themselves."""
     bound = bind(model, net)
+    check_custom_terms(bound)
     seed = seed if isinstance(seed, int) else int(seed_sequence(seed).generate_state(1)[0])
     fixed = np.full(len(bound.coef_names), np.nan)
     if bound.is_offset.any():

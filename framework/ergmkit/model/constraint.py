@@ -9,6 +9,7 @@ from typing import Concatenate
 from ergmkit.errors import PluginError
 from ergmkit.model.definition import ALL_KINDS, Call, Definition, NetworkKind, P, Sum
 from ergmkit.model.kernel import Kernel
+from ergmkit.model.registry import CONSTRAINTS
 from ergmkit.network.bounds import DegreeBounds
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
@@ -71,4 +72,6 @@ def define_constraint(
     examples: tuple[str, ...] = (),
 ) -> Callable[[Callable[Concatenate[Network, P], Space]], Definition[P, Constraint]]:
     """Make a constraint of a function that takes a network and the constraint's arguments."""
-    return lambda function: Definition(function, Constraint, name, networks, examples)
+    return lambda function: CONSTRAINTS.define(
+        Definition(function, Constraint, name, networks, examples)
+    )

@@ -3,10 +3,14 @@
 from __future__ import annotations
 
 import inspect
+import os
+import pickle
+import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import update_wrapper
 from typing import Any, ClassVar, Concatenate, Generic, Literal, NoReturn, ParamSpec, Self, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pandas as pd
@@ -63,8 +67,30 @@ class Definition(Generic[P, C]):
     def __repr__(self) -> str:
         return f"<{self.call_type.__name__.lower()} {self.name}>"
 
-    def __reduce__(self) -> str:
-        return self.__qualname__  # type: ignore[attr-defined, no-any-return]
+    def __reduce__(self) -> str | tuple[Any, ...]:
+        """By name if another process could import it; else whole, as for one from a notebook."""
+        name: str = self.__qualname__  # type: ignore[attr-defined]
+        module = sys.modules.get(self.__module__)
+        if self.__module__ not in _SCRIPTS and getattr(module, name, None) is self:
+            return name
+        import cloudpickle
+
+        token = vars(self).setdefault("_token", os.urandom(16))
+        _TRAVELLED[token] = self
+        parts = (self.function, self.call_type, self.name, self.networks, self.examples)
+        return _arrive, (token, cloudpickle.dumps(parts))
+
+
+_SCRIPTS = ("__main__", "__mp_main__")
+_TRAVELLED: WeakValueDictionary[bytes, Definition[..., Any]] = WeakValueDictionary()
+
+
+def _arrive(token: bytes, pickled: bytes) -> Definition[..., Any]:
+    """The same object each time, so that calls which were equal stay equal."""
+    if (definition := _TRAVELLED.get(token)) is None:
+        definition = _TRAVELLED[token] = Definition(*pickle.loads(pickled))
+        vars(definition)["_token"] = token
+    return definition
 
 
 @dataclass(frozen=True, eq=False)

@@ -61,6 +61,9 @@ class CLibrary:
         except OSError as error:
             raise PluginError(f"{self} cannot be loaded ({error}). Rebuild it.") from error
 
+    def address(self, function: str) -> int:
+        return ctypes.cast(self._library[function], ctypes.c_void_p).value or 0
+
     def kernel(self, symbol: str, /, **inputs: object) -> Kernel:
         try:
             abi = ctypes.c_int32.in_dll(self._library, symbol)

@@ -4,18 +4,20 @@ from __future__ import annotations
 
 import sys
 import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
 from importlib.metadata import EntryPoint, distributions
 from opcode import opmap
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from ergmkit.errors import ErgmWarning, ModelError, PluginError
 
 if TYPE_CHECKING:
     from ergmkit.model.definition import Definition
 
+D = TypeVar("D", bound="Definition[..., Any]")
 OWN_DISTRIBUTION = "ergmkit"
 
 
@@ -64,8 +66,10 @@ def installed() -> tuple[tuple[Entry, ...], tuple[str, ...]]:
 
 
 def distribution_of(module: str) -> str | None:
-    """The plugin distribution that supplies a module."""
+    """The distribution that supplies a module, if it is ergmkit or a plugin."""
     package = module.partition(".")[0]
+    if package == __name__.partition(".")[0]:
+        return OWN_DISTRIBUTION
     owners = (
         entry
         for entry in installed()[0]
@@ -96,10 +100,15 @@ class Registry:
         """The installed names."""
         return sorted({entry.point.name for entry in self.entries()})
 
-    def define(self, definition: Definition[..., Any]) -> None:
+    def define(self, definition: D) -> D:
         """Make a definition known to formulas. A later one of the same name replaces it."""
         if distribution_of(definition.__module__ or "") is None:
             self._defined[definition.name] = definition
+        return definition
+
+    def defined(self, names: Iterable[str]) -> dict[str, Definition[..., Any]]:
+        """Those of the names that mean something in this process alone."""
+        return {k: self._defined[k] for k in names if k in self._defined and not self.entries(k)}
 
     def __contains__(self, name: str) -> bool:
         return name in self._defined or bool(self.entries(name))

@@ -110,4 +110,4 @@ def define_term(
     [Callable[Concatenate[Network, P], BoundTerm | Sequence[BoundTerm]]], Definition[P, Term]
 ]:
     """Make a term of a function that takes a network and the term's arguments."""
-    return lambda function: Definition(function, Term, name, networks, examples)
+    return lambda function: TERMS.define(Definition(function, Term, name, networks, examples))

@@ -116,15 +116,5 @@ def _calls(what: Checkable, call_type: type[Call]) -> list[Terms | Constraints]:
     return [parse(what)]  # type: ignore[arg-type]
 
 
-def within(value: object) -> Iterator[object]:
-    """A value and, if it is a call or a collection, all that it holds at any depth."""
-    yield value
-    if isinstance(value, Call):
-        yield from within([*value.args, *value.kwargs.values()])
-    elif isinstance(value, Sum | list | tuple):
-        for item in value:
-            yield from within(item)
-
-
 def _suited(calls: Terms | Constraints) -> Iterator[tuple[NetworkKind, ...]]:
     return (call.definition.networks for call in calls)

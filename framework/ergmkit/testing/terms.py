@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 
 import numpy as np
 
 from ergmkit.arrays import Floats, Ints
+from ergmkit.authoring.preflight import within
 from ergmkit.authoring.term_checks import CHECKS
 from ergmkit.authoring.trial import (
     Case,
@@ -21,7 +21,7 @@ from ergmkit.authoring.trial import (
 from ergmkit.errors import ModelError, listing
 from ergmkit.model.term import BoundTerm, Term
 from ergmkit.network.network import Network
-from ergmkit.testing.examples import Attributes, Checkable, example_network, expand, within
+from ergmkit.testing.examples import Attributes, Checkable, example_network, expand
 
 DENSITIES = (0.15, 0.3, 0.5, 0.7, 0.95)
 CHECK_NAMES = (*CHECKS, "labels", "curve")
@@ -42,8 +42,8 @@ def check_term(
         net: Try the term on this network and on graphs among its nodes. By default it is tried
             on an `example_network` of each kind that it suits.
         attributes: Further attributes for those, such as `{"grade": [7, 8, 9]}`.
-        skip: Checks to leave out: scratch, tie_may_exist, state, symmetry, independence,
-            node_types, recompute, order, labels or curve.
+        skip: Checks to leave out: scratch, tie_may_exist, state, compiled, symmetry,
+            independence, node_types, recompute, order, labels or curve.
         seed: Chooses the graphs.
     """
     __tracebackhide__ = True
@@ -81,12 +81,7 @@ def _label_checks(term: Term, net: Network, seed: int) -> list[Check]:
     order = np.random.default_rng(seed).permutation(net.n)
     if net.mode is not None:  # each mode keeps its positions
         order[np.argsort(net.mode, kind="stable")] = order[np.argsort(net.mode[order], stable=True)]
-    reordered = replace(
-        net.with_ties([]),
-        nodes=net.nodes.iloc[order],
-        covariates={name: x[np.ix_(order, order)] for name, x in net.covariates.items()},
-    )
-    places = np.argsort(order)
+    reordered, places = net.take(order), np.argsort(order)
     return [_label_check(Subject(part, reordered), places) for part in term.bind(reordered)]
 
 
@@ -120,7 +115,7 @@ def _label_check(twin: Subject, places: Ints) -> Check:
 
 
 def _curve_failures(term: BoundTerm) -> Iterator[str]:
-    if (curve := term.curve) is None:
+    if (curve := term.curve) is None or not curve.names:
         return
     shape = (len(term.names), len(curve.names))
     at: Floats = np.array(curve.start) + np.linspace(0.3, 0.6, shape[1])

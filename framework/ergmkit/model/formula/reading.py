@@ -42,7 +42,8 @@ class Formula:
         if tree.is_formula and len(tree.children) > 2:
             raise tree.error("A formula has one '~' at most. Put the inner one in parentheses.")
         *left, right = tree.children if tree.is_formula else (tree,)
-        given = variables or {}
+        # Terms defined in this process travel with the formula, which a worker may read later.
+        given = {**TERMS.defined(map(python_name, tree.names())), **(variables or {})}
         used = {
             k: given[k] for name in tree.names() for k in (name, python_name(name)) if k in given
         }
