@@ -11,19 +11,28 @@ from ergmkit.model.kernel import CLibrary, Kernel
 from ergmkit.model.term import BoundTerm, Curve, Term, Terms, define_term
 from ergmkit.network.attributes.categories import COLLAPSE_SMALLEST, Categories, categories
 from ergmkit.network.attributes.columns import Attribute, in_mode
+from ergmkit.network.attributes.dyadic import Covariate, DyadicCovariate, dyadic_covariate
 from ergmkit.network.attributes.labels import MISSING_LABEL, label
 from ergmkit.network.attributes.levels import LARGEST, SMALLEST, Levels, positions, select
-from ergmkit.network.attributes.limits import require_few_levels, require_few_statistics
+from ergmkit.network.attributes.limits import (
+    MOST_CYCLE_LENGTH,
+    MOST_MIXING_LEVELS,
+    MOST_TABLE_ENTRIES,
+    require_few_levels,
+    require_few_statistics,
+)
 from ergmkit.network.attributes.quantities import Quantity, quantities, quantity
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
 from ergmkit.network.dyads import DyadSet
-from ergmkit.network.matrices import as_covariate
 from ergmkit.network.network import Network
 
 __all__ = [
     "COLLAPSE_SMALLEST",
     "LARGEST",
     "MISSING_LABEL",
+    "MOST_CYCLE_LENGTH",
+    "MOST_MIXING_LEVELS",
+    "MOST_TABLE_ENTRIES",
     "SMALLEST",
     "UNBOUNDED",
     "AsIs",
@@ -34,10 +43,12 @@ __all__ = [
     "Categories",
     "Constraint",
     "Constraints",
+    "Covariate",
     "Curve",
     "DataError",
     "DegreeBounds",
     "DyadSet",
+    "DyadicCovariate",
     "ErgmWarning",
     "Floats",
     "Formula",
@@ -55,12 +66,12 @@ __all__ = [
     "Term",
     "Terms",
     "TermsLike",
-    "as_covariate",
     "as_terms",
     "categories",
     "define_constraint",
     "define_term",
     "describe_cells",
+    "dyadic_covariate",
     "in_mode",
     "label",
     "listing",

@@ -64,6 +64,18 @@ class LazyNames(Sequence[str]):
         return self.name(picked) if isinstance(picked, int) else [self.name(k) for k in picked]
 
 
+def select_listed(levels: Levels, count: int, name: Callable[[int], str]) -> tuple[Ints, list[str]]:
+    """For each of a list of cells its statistic, or -1, and the statistics' names."""
+    picked = positions(levels, LazyNames(count, name))
+    require_few_statistics(len(picked))
+    if (picked < 0).any():
+        example = f" Cells have names like {name(0)!r}." if count else ""
+        raise ModelError(f"{levels!r} names a cell that the table lacks.{example}")
+    stat = np.full(count, -1, np.int32)
+    stat[picked] = np.arange(len(picked))
+    return stat, [name(k) for k in picked.tolist()]
+
+
 def select_cells(
     levels2: Levels, shape: tuple[int, int], symmetric: bool, name: Callable[[int, int], str]
 ) -> tuple[Ints, list[str]]:
@@ -77,12 +89,7 @@ def select_cells(
     else:
         if matrix.ndim == 2:
             levels2 = _marked(np.array(matrix.tolist()), shape, symmetric)[rows, columns]
-        picked = positions(levels2, cells)
-        require_few_statistics(len(picked))
-        if (picked < 0).any():
-            raise ModelError(f"`levels2` names no such cell. Cells have names like {cells[0]!r}.")
-        stat[rows[picked], columns[picked]] = np.arange(len(picked))
-        names = [cells[k] for k in picked.tolist()]
+        stat[rows, columns], names = select_listed(levels2, len(cells), cells.name)
     return (np.maximum(stat, stat.T) if symmetric else stat), names
 
 

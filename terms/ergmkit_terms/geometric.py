@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -16,13 +17,13 @@ _LARGEST_DECAY = 100.0  # beyond it, the weight of a count is the count, to the 
 _TAIL_ERROR = 1e-10
 
 
-def fixed_decay(decay: object, fixed: bool | None) -> float | None:
-    """The decay if it is fixed, as it is by default when one is given; else None."""
-    if not (decay is not None if fixed is None else flag("fixed", fixed)):
+def fixed_value(name: str, value: object, fixed: bool | None) -> float | None:
+    """A parameter's value if it is fixed, as it is by default when one is given; else None."""
+    if not (value is not None if fixed is None else flag("fixed", fixed)):
         return None
-    if decay is None:
-        raise ModelError("A fixed decay needs a value. Give one, such as 0.5, or drop `fixed`.")
-    return number("decay", decay, 0)
+    if value is None:
+        raise ModelError(f"A fixed `{name}` needs a value. Give one, or remove `fixed`.")
+    return number(name, value, 0)
 
 
 def gains(decay: float, most: int) -> Floats:
@@ -42,26 +43,26 @@ def weights(decay: float, counts: Floats) -> tuple[Floats, Floats]:
 
 def geometric_curve(name: str, decay: object) -> Callable[[Floats], Curve]:
     start = _START_DECAY if decay is None else number("decay", decay, 0)
-    return lambda counts: scaled_curve(
-        (name, f"{name}.decay"), lambda value: weights(value, counts), start, 0
-    )
+    return partial(scaled_curve, (name, f"{name}.decay"), weights, start, 0)
 
 
 def scaled_curve(
     names: tuple[str, str],
-    shape: Callable[[float], tuple[Floats, Floats]],
+    shape: Callable[[float, Floats], tuple[Floats, Floats]],
     start: float,
     lower: float,
+    counts: Floats,
 ) -> Curve:
     """A coefficient times weights that `shape` gives, with their derivative, for a parameter."""
 
+    def eta(theta: Floats) -> Floats:
+        return float(theta[0]) * shape(theta[1], counts)[0]
+
     def jacobian(theta: Floats) -> Floats:
-        weight, slope = shape(theta[1])
+        weight, slope = shape(theta[1], counts)
         return np.column_stack([weight, theta[0] * slope])
 
-    return Curve(
-        names, lambda theta: theta[0] * shape(theta[1])[0], jacobian, (0, start), (-np.inf, lower)
-    )
+    return Curve(names, eta, jacobian, (0, start), (-np.inf, lower))
 
 
 def curved(

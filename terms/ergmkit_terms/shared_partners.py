@@ -7,7 +7,7 @@ import numpy as np
 from ergmkit.plugin import BoundTerm, Floats, Ints, Network, define_term, label
 from ergmkit_terms import LIBRARY
 from ergmkit_terms.arguments import WholeNumbers, choice, distinct_numbers
-from ergmkit_terms.geometric import CUTOFF, curved, fixed_decay, gains, geometric_curve
+from ergmkit_terms.geometric import CUTOFF, curved, fixed_value, gains, geometric_curve
 from ergmkit_terms.sides import BOTH, IN, OUT
 
 # How a partner stands to the first and to the second node of a pair.
@@ -59,7 +59,7 @@ class Pairs:
         return replace(term, empty=(wanted == 0) * float(self.count))
 
     def geometric(self, decay: float | None, fixed: bool | None, cutoff: int) -> BoundTerm:
-        if (value := fixed_decay(decay, fixed)) is not None:
+        if (value := fixed_value("decay", decay, fixed)) is not None:
             weight = np.r_[0, gains(value, self.most)[:-1].cumsum()]
             return self.term((f"gw{self.stem}.fixed.{label(value)}",), weight)
         return curved(

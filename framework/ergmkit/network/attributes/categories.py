@@ -47,14 +47,17 @@ class Categories:
     def overlap(self) -> bool:
         return bool((np.diff(self.node) == 0).any())
 
-    @property
-    def codes(self) -> Ints:
-        """Each node's level, or -1. Levels that overlap are an error."""
+    def require_single_valued(self) -> None:
         if self.overlap:
             raise DataError(
                 f"The attribute {self.name!r} gives some nodes several values, and this needs one "
                 "for each node. Make a column with one value, or use a term that takes sets."
             )
+
+    @property
+    def codes(self) -> Ints:
+        """Each node's level, or -1. Levels that overlap are an error."""
+        self.require_single_valued()
         codes = np.full(len(self.missing), -1, np.int32)
         codes[self.node] = self.level
         return codes

@@ -8,6 +8,11 @@ MOST_STATISTICS = 10_000
 MOST_MIXING_LEVELS = 2_000
 """On each side of a table of level × level, even if few of its cells become statistics."""
 
+MOST_TABLE_ENTRIES = 20_000_000
+"""Of a table of degree × statistic, as star terms use."""
+
+MOST_CYCLE_LENGTH = 100
+
 
 def require_few_statistics(count: int) -> None:
     if count > MOST_STATISTICS:
