@@ -1,5 +1,6 @@
 from . import constraints as constraints
 from . import datasets as datasets
+from . import designs as designs
 from . import plugin as plugin
 from . import terms as terms
 from . import testing as testing
