@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 import pytest
-from support.populations import clustered
 
 import ergmkit as ek
 from ergmkit.designs import Egocentric, EgoSample
+from support.populations import clustered
 
 UNDIRECTED = [
     "edges",

@@ -39,7 +39,7 @@ class Design(ABC):
     """A way to sample a network. Subclasses are dataclasses."""
 
     def draw(self, net: Network, seed: Seed = None) -> Sample:
-        """Sample a fully observed network. The sample holds no tie that the design leaves unseen."""
+        """Sample a fully observed network. The sample holds no tie that goes unseen."""
         if not isinstance(net, Network):
             raise DataError(f"A design samples a Network, not {type(net).__name__}. Convert it.")
         if net.unknown:

@@ -39,7 +39,9 @@ def read_ego_networks(
     pairs = None
     if alter_ties is not None:
         labels = frame[_label(frame, "With `alter_ties`, `alters`", _ALTER)]
-        pairs = _alter_pairs(as_frame(alter_ties, "`alter_ties`"), respondents.index, ego_of, labels)
+        pairs = _alter_pairs(
+            as_frame(alter_ties, "`alter_ties`"), respondents.index, ego_of, labels
+        )
     return EgoNetworks(respondents, contacts, ego_of, pairs)
 
 

@@ -69,7 +69,9 @@ class PooledSnowballs(Sample):
     def fit_quietly(self, model: ModelLike, **options: Any) -> Fit:
         model, net, samples = as_model(model), self.side_by_side(), self.samples
         require_identified(model, net, all(sample.last_wave_ties for sample in samples))
-        last = max(int(sample.wave.max()) + (sample.wave.max() < sample.waves) for sample in samples)
+        last = max(
+            int(sample.wave.max()) + (sample.wave.max() < sample.waves) for sample in samples
+        )
         wave = np.concatenate([np.where(s.wave < s.waves, s.wave, last) for s in samples])
         group = np.repeat(np.arange(len(samples)), [sample.net.n for sample in samples])
         conditional = model + snowball(WAVE, int(last), SNOWBALL)

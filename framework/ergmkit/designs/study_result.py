@@ -43,8 +43,8 @@ class BiasStudy(Report):
     def table(self) -> pd.DataFrame:
         """A row for each design, estimator and coefficient, over the `fits` that estimated it.
 
-        `bias_se` is the Monte Carlo error of `bias`, `sd` the spread of the estimates, `se` the mean
-        of their standard errors, and `coverage` the share of 95% intervals that hold the truth.
+        `bias_se` is the Monte Carlo error of `bias`, `sd` the spread of the estimates, `se` their
+        mean standard error, and `coverage` the share of 95% intervals that hold the truth.
         """
         keys, rows = ["design", "estimator", "coefficient"], self.estimates
         error = rows["estimate"] - rows["coefficient"].map(self.truth)
@@ -64,7 +64,9 @@ class BiasStudy(Report):
         table.insert(0, "true", np.resize(self.truth.to_numpy(), len(table)))
         return table.assign(rmse=table["rmse"] ** 0.5, fits=table["fits"].fillna(0).astype(int))
 
-    def coverage_band(self, fits: int | None = None, quantities: int | None = None) -> tuple[float, float]:
+    def coverage_band(
+        self, fits: int | None = None, quantities: int | None = None
+    ) -> tuple[float, float]:
         """Where the coverages of valid intervals all lie, in at least 95% of studies.
 
         By default for the correct estimator's rows of `table`, with a fit for every replicate.

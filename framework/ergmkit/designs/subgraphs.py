@@ -33,7 +33,7 @@ class Contacts:
         self._firsts = self.degrees.cumsum() - self.degrees
 
     def of(self, nodes: Ints) -> tuple[Ints, Ints]:
-        """For each nomination by `nodes`, in order: who made it (its place in `nodes`), and whom."""
+        """For each nomination by `nodes`, in order: who made it (a place in `nodes`), and whom."""
         sizes = self.degrees[nodes]
         places = np.repeat(self._firsts[nodes], sizes) + ranks(sizes)
         return np.repeat(np.arange(len(nodes)), sizes), self._heads[places]

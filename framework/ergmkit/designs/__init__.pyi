@@ -1,0 +1,13 @@
+from .base import Design as Design
+from .base import Sample as Sample
+from .egocentric import Egocentric as Egocentric
+from .egocentric import EgoSample as EgoSample
+from .node_samples import InducedSample as InducedSample
+from .node_samples import NodeSample as NodeSample
+from .nonresponse import NonResponse as NonResponse
+from .nonresponse import PartialCensus as PartialCensus
+from .pooling import PooledSnowballs as PooledSnowballs
+from .snowball import Snowball as Snowball
+from .snowball_sample import SnowballSample as SnowballSample
+from .study import bias_study as bias_study
+from .study_result import BiasStudy as BiasStudy
