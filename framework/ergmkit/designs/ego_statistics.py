@@ -14,6 +14,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -129,12 +130,12 @@ class Evaluator:
     def _chain(self, nodes: pd.DataFrame) -> tuple[Chain, Ints]:
         """A chain on the population and then these nodes, so that it has all of their levels."""
         table = pd.concat([self.population.nodes, nodes], ignore_index=True)
-        net, bound, columns = tieless(table, self.population.directed), [], []
+        net, columns = tieless(table, self.population.directed), []
+        bound: tuple[BoundTerm, ...] = ()
         for term, wanted in zip(self.terms, self.names, strict=True):
             parts = term.bind(net)
-            first, names = len(_names(tuple(bound))), _names(parts)
-            found = range(len(names)) if names == wanted else pd.Index(names).get_indexer(wanted)
-            columns += [first + k if k >= 0 else -1 for k in found]
+            places = {name: k for k, name in enumerate(_names(parts), len(_names(bound)))}
+            columns += [places.get(name, -1) for name in wanted]
             bound += parts
         return Chain(Plan(bound, net)), np.array(columns, int)
 
@@ -158,16 +159,16 @@ def ego_shares(evaluator: Evaluator) -> Floats:
 
     def follows(shares: Floats) -> Bools:
         wrong = ~np.isclose(shares.sum(axis=0), whole, 1e-9, 1e-9)
-        return np.bincount(trial.term_of, wrong, len(terms)) == 0
+        return ~np.isin(np.arange(len(terms)), trial.term_of[wrong])
 
     by_stars = follows(trial.by_stars())
     if by_stars.all():
         return evaluator.by_stars()
     by_books = by_stars if graphs.directed else by_stars | follows(trial.by_books())
     if not by_books.all():
-        raise _unseen([terms[k] for k in np.flatnonzero(~by_books)], local)
+        raise _unseen(list(compress(terms, ~by_books)), local)
     if local.alter_ties is None:
-        lacking = [terms[k] for k in np.flatnonzero(~by_stars)]
+        lacking = list(compress(terms, ~by_stars))
         reason = "it does not say which alters are tied to each other"
         raise refusal(lacking, "this egocentric sample", reason, ", or give `alter_ties`")
     return np.where(by_stars[evaluator.term_of], evaluator.by_stars(), evaluator.by_books())
@@ -201,16 +202,17 @@ def _require_same_statistics(evaluator: Evaluator) -> None:
 
 def _trial_graphs(local: EgoNetworks, directed: bool) -> Network:
     """Random graphs on copies of the egos, and the densest of the ego networks themselves."""
-    rng, rows, ties = np.random.default_rng(0), [], []
+    rng, ties = np.random.default_rng(0), []
+    rows = np.empty(0, int)
     for size, density in _TRIAL_GRAPHS:
         pairs = np.argwhere((rng.random((size, size)) < density) & ~np.eye(size, dtype=bool))
-        ties.append(pairs[directed | (pairs[:, 0] < pairs[:, 1])] + sum(map(len, rows)))
-        rows.append(rng.integers(local.n_egos, size=size))
+        ties.append(pairs[directed | (pairs[:, 0] < pairs[:, 1])] + len(rows))
+        rows = np.r_[rows, rng.integers(local.n_egos, size=size)]
     rims = local.known_alter_ties
     sizes = np.bincount(np.r_[local.ego_of, local.ego_of[rims[:, 0]]], minlength=local.n_egos)
     own = np.vstack([local.spokes, rims + local.n_egos])
     owner = np.r_[np.arange(local.n_egos), local.ego_of]
     real = np.flatnonzero(np.isin(owner, np.argsort(sizes)[-_LARGEST_EGOS_TRIED:]))
-    ties.append(np.searchsorted(real, own[np.isin(own[:, 0], real)]) + sum(map(len, rows)))
-    nodes = local.people.take(np.concatenate([*rows, real])).reset_index(drop=True)
+    ties.append(np.searchsorted(real, own[np.isin(own[:, 0], real)]) + len(rows))
+    nodes = local.people.take(np.r_[rows, real]).reset_index(drop=True)
     return tieless(nodes, directed).with_ties(np.vstack(ties))

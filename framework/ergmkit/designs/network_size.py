@@ -62,5 +62,5 @@ def curve_starts(bound: BoundModel) -> Floats:
 
 
 def _solution(matrix: Floats, wanted: Floats) -> Floats | None:
-    solution: Floats = np.linalg.lstsq(matrix, wanted)[0].round(9)
+    solution = np.asarray(np.linalg.lstsq(matrix, wanted)[0], float).round(9)
     return solution if np.allclose(matrix @ solution, wanted, 0, 1e-6) else None

@@ -72,7 +72,8 @@ def systematic(amounts: Floats, size: int, start: float) -> Ints:
     """`size` positions at even steps through the running total of `amounts`."""
     ends = amounts.cumsum()
     found = np.searchsorted(ends, (start + np.arange(size)) * (ends[-1] / size), side="right")
-    return np.minimum(found, len(amounts) - 1)
+    positions: Ints = np.minimum(found, len(amounts) - 1)
+    return positions
 
 
 def choose(

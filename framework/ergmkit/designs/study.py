@@ -112,8 +112,8 @@ def _fit_once(
     if not fit.converged:
         raise EstimationError(" ".join(["The fit did not converge.", *fit.notes]))
     table = pd.DataFrame({"estimate": fit.coef, "se": fit.se})
-    table = table[table.index.isin(world.names) & np.isfinite(table["estimate"])]
-    return table.rename_axis("coefficient").reset_index()
+    kept: pd.DataFrame = table[table.index.isin(world.names) & np.isfinite(table["estimate"])]
+    return kept.rename_axis("coefficient").reset_index()
 
 
 def _labelled(designs: Design | Iterable[Design] | Mapping[str, Design]) -> dict[str, Design]:

@@ -45,13 +45,10 @@ class Weighting:
         known = [_margin(respondents, by, totals) for by, totals in (margins or {}).items()]
         shares = weights / weights.sum()
         for _ in range(_RAKING_ROUNDS):
-            before = shares
             for cell, wanted in known:
                 shares = shares * (wanted / np.bincount(cell, shares))[cell]
             if all(np.allclose(np.bincount(c, shares), w, _RAKING_TOLERANCE, 0) for c, w in known):
                 return Weighting(shares, tuple(cell for cell, _ in known), strata, clusters)
-            if np.array_equal(before, shares):
-                break
         raise DataError(
             f"No weights meet the margins of {listing(margins or ())} at once. Check that they "
             "describe one population, or merge levels that few respondents have."
@@ -65,7 +62,7 @@ class Weighting:
         shares, n = self.shares[:, None], len(self.shares)
         known = np.hstack([np.ones((n, 1)), *(c[:, None] == np.unique(c) for c in self.cells)])
         slopes, _, rank, _ = np.linalg.lstsq(known * shares**0.5, values * shares**0.5)
-        scores = shares * (values - known @ slopes) * np.sqrt((n - 1) / max(n - rank, 1))
+        scores = shares * (values - known @ slopes) * np.sqrt((n - 1) / max(n - int(rank), 1))
         if population_size is not None and self.clusters is None:
             scores *= np.sqrt(np.maximum(1 - 1 / (population_size * shares), 0))
         strata = np.zeros(n, int) if self.strata is None else self.strata
@@ -78,8 +75,9 @@ class Weighting:
                 "Standard errors need at least two egos, or two clusters, in every stratum. "
                 "Merge the smallest strata."
             )
-        errors: Floats = (units - within.transform("mean")).to_numpy()
-        return errors * np.sqrt(counts / (counts - 1))
+        centred = (units - within.transform("mean")).to_numpy()
+        errors: Floats = centred * np.sqrt(counts / (counts - 1))
+        return errors
 
 
 def _margin(
@@ -93,8 +91,8 @@ def _margin(
     given = pd.Series({level: total for level, total in totals.items() if total != 0})
     wanted = positive_numbers(given, f"The margins of {by!r}")
     if isinstance(by, str) or len(by) == 1:
-        name = by if isinstance(by, str) else by[0]
-        levels, given.index = pd.Index(column(respondents, name, "`margins`")), _flat(given.index)
+        levels = pd.Index(column(respondents, by if isinstance(by, str) else by[0], "`margins`"))
+        given.index = given.index.get_level_values(0)
     else:
         levels = pd.MultiIndex.from_arrays([column(respondents, name, "`margins`") for name in by])
     cell = given.index.get_indexer(levels)
@@ -109,7 +107,3 @@ def _margin(
             "part of the population. Merge it with another level."
         )
     return cell, wanted / wanted.sum()
-
-
-def _flat(index: pd.Index) -> pd.Index:
-    return index.get_level_values(0)
