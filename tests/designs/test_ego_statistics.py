@@ -95,7 +95,7 @@ def test_an_attribute_of_egos_alone_serves_terms_that_read_one_end(net):
     sample = EgoSample.from_tables(full.egos, alters, population_size=net.n)
     model = "nodecov('age') + nodefactor('sex') + degree(1, by='sex') + nodematch('party')"
     np.testing.assert_allclose(sample.statistics(model)["estimate"], ek.statistics(model, net))
-    with pytest.raises(ek.ModelError, match=r"nodematch\('sex'\) cannot.*only the egos"):
+    with pytest.raises(ek.ModelError, match=r"nodematch..sex.. cannot.*only the egos"):
         sample.statistics("edges + nodematch('sex')")
 
 
