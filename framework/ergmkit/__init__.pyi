@@ -26,11 +26,16 @@ from .errors import PluginError as PluginError
 from .errors import SamplingError as SamplingError
 from .estimation.fit import fit as fit
 from .estimation.result import Fit as Fit
+from .imputation.decay import DecaySearch as DecaySearch
+from .imputation.decay import search_decay as search_decay
 from .imputation.hope.result import Hope as Hope
 from .imputation.hope.run import hope as hope
 from .imputation.impute import impute as impute
 from .imputation.pooling import pool as pool
+from .imputation.presets import nested_models as nested_models
 from .imputation.result import Imputation as Imputation
+from .imputation.studies.result import Study as Study
+from .imputation.studies.run import study as study
 from .model.constraint import Constraint as Constraint
 from .model.formula.functions import AsIs as AsIs
 from .model.formula.reading import Formula as Formula

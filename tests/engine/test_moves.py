@@ -25,7 +25,10 @@ MOVES = {
     "rewires": replace(NONE, rewires=24),
 }
 ANY = ["default", "toggles", "gibbs", "swaps and redraws", "redraws", "rewires"]
-DIRECTED = "edges + nodematch('sex') + nodeicov('x') + mutual + gwesp(0.4)", [-1, 0.6, 0.2, 0.9, 0.4]
+DIRECTED = (
+    "edges + nodematch('sex') + nodeicov('x') + mutual + gwesp(0.4)",
+    [-1, 0.6, 0.2, 0.9, 0.4],
+)
 UNDIRECTED = "edges + nodematch('sex') + nodecov('x') + gwesp(0.4)", [-1, 0.6, 0.15, 0.4]
 
 
@@ -67,7 +70,11 @@ SPACES = {
         "bd(minin=1, maxin=1, minout=1, maxout=1)",
         ["default"],
     ),
-    "exact undirected": (network(6, HEXAGON, directed=False), "bd(minout=2, maxout=2)", ["default"]),
+    "exact undirected": (
+        network(6, HEXAGON, directed=False),
+        "bd(minout=2, maxout=2)",
+        ["default"],
+    ),
     "unknown rows": (network(5, RING[:3], nonrespondents=[3, 4]), "observed", ANY),
     "unknown cells under caps": (
         network(5, RING[:3], nonrespondents=[4], missing=[(0, 2), (0, 3), (1, 0), (3, 1), (3, 2)]),
@@ -183,11 +190,15 @@ def test_the_comparison_notices_a_slightly_wrong_chain():
 @pytest.mark.parametrize("exactly", [False, True])
 def test_far_heads_arrive_in_proportion(exactly):
     """One free row of 400, whose dyads are independent but for the count, has a closed form."""
-    hidden = {"unidentified": counts({"source": 0, "count": 1})} if exactly else {"nonrespondents": [0]}
+    hidden = (
+        {"unidentified": counts({"source": 0, "count": 1})} if exactly else {"nonrespondents": [0]}
+    )
     net = network(400, STAR, **hidden)
     model = ek.Model("edges + nodematch('sex') + nodeifactor('club') + mutual", "observed")
     coef = [-6, 1, -0.7, 4]
-    sim = ek.simulate(model, net, coef, 40_000, seed=1, interval=16, burnin=1000, keep_networks=False)
+    sim = ek.simulate(
+        model, net, coef, 40_000, seed=1, interval=16, burnin=1000, keep_networks=False
+    )
 
     nodes = net.nodes.iloc[1:]
     changes = np.c_[np.ones(399), nodes.sex == "F", nodes.club, nodes.index.isin([3, 5, 7])]

@@ -56,7 +56,7 @@ class Fingerprints:
         elif isinstance(value, type | ModuleType):
             yield value.__name__
         elif dataclasses.is_dataclass(value):
-            yield from (getattr(value, field.name) for field in dataclasses.fields(value))
+            yield from (getattr(value, f.name) for f in dataclasses.fields(value) if f.compare)
         else:
             yield from _behaviour(value)
 

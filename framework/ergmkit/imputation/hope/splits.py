@@ -83,7 +83,7 @@ class Scheme:
 
     def splits(self, net: Network, free: DyadSet, seed: np.random.SeedSequence) -> list[Split]:
         """Among the `free` dyads. A repeat scores the same cells whatever rows are hidden too."""
-        known, complete, splits = free - net.unknown, _complete_respondents(net), []
+        known, complete, splits = free - net.unknown, complete_respondents(net), []
         if any(self.hide_rows) and not len(complete):
             raise DataError("No row is completely known, so `hide_rows` has none to hide.")
         for repeat, cells in enumerate(self._scored(net, known, seed), 1):
@@ -152,9 +152,14 @@ def _rows(net: Network, nodes: Ints) -> DyadSet:
     return rows if net.directed else rows | rows.transposed()
 
 
-def _complete_respondents(net: Network) -> Ints:
+def nonrespondents(net: Network) -> Bools:
+    silent: Bools = net.unknown.row_sizes() == net.dyads.row_sizes()
+    return silent
+
+
+def complete_respondents(net: Network) -> Ints:
     """Without direction, a non-respondent's dyads do not make the other node incomplete."""
-    answered = net.unknown.row_sizes() < net.dyads.row_sizes()
+    answered = ~nonrespondents(net)
     complete = answered & (net.unknown.row_sizes(None if net.directed else answered) == 0)
     return np.flatnonzero(complete if net.mode is None else complete & (net.mode == 0))
 
