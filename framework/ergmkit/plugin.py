@@ -6,7 +6,13 @@ from ergmkit.errors import DataError, ErgmWarning, LimitError, ModelError, listi
 from ergmkit.model.constraint import Constraint, Constraints, Space, define_constraint
 from ergmkit.model.feasibility import describe_cells
 from ergmkit.model.formula.functions import AsIs
-from ergmkit.model.formula.reading import Formula, TermsLike, as_terms
+from ergmkit.model.formula.reading import (
+    ConstraintsLike,
+    Formula,
+    TermsLike,
+    as_constraints,
+    as_terms,
+)
 from ergmkit.model.kernel import CLibrary, Kernel
 from ergmkit.model.term import BoundTerm, Curve, Term, Terms, define_term
 from ergmkit.network.attributes.categories import COLLAPSE_SMALLEST, Categories, categories
@@ -25,6 +31,7 @@ from ergmkit.network.attributes.quantities import Quantity, quantities, quantity
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
+from ergmkit.sampling.queries import changes_from_empty, totals
 
 __all__ = [
     "COLLAPSE_SMALLEST",
@@ -43,6 +50,7 @@ __all__ = [
     "Categories",
     "Constraint",
     "Constraints",
+    "ConstraintsLike",
     "Covariate",
     "Curve",
     "DataError",
@@ -66,8 +74,10 @@ __all__ = [
     "Term",
     "Terms",
     "TermsLike",
+    "as_constraints",
     "as_terms",
     "categories",
+    "changes_from_empty",
     "define_constraint",
     "define_term",
     "describe_cells",
@@ -81,4 +91,5 @@ __all__ = [
     "require_few_levels",
     "require_few_statistics",
     "select",
+    "totals",
 ]

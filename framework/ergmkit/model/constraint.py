@@ -25,12 +25,15 @@ class Space:
         kernels: Vetoes and further moves.
         is_observation: The space restates what was observed, so it bounds the completions of the
             data and not the graphs that the survey could have produced.
+        objections: Each is shown the spaces that this one is intersected with, and raises a
+            ModelError if the two cannot be sampled together.
     """
 
     free: DyadSet | None = None
     bounds: tuple[DegreeBounds, ...] = ()
     kernels: tuple[Kernel, ...] = ()
     is_observation: bool = False
+    objections: tuple[Callable[[Space], None], ...] = ()
 
     @staticmethod
     def completions(net: Network) -> Space:
@@ -41,11 +44,15 @@ class Space:
         return net.dyads if self.free is None else self.free
 
     def __and__(self, other: Space) -> Space:
+        for one, another in ((self, other), (other, self)):
+            for objection in () if another.is_observation else one.objections:
+                objection(another)
         if self.free is None or other.free is None:
             free = other.free if self.free is None else self.free
         else:
             free = self.free & other.free
-        return Space(free, self.bounds + other.bounds, self.kernels + other.kernels)
+        bounds, kernels = self.bounds + other.bounds, self.kernels + other.kernels
+        return Space(free, bounds, kernels, objections=self.objections + other.objections)
 
 
 class Constraint(Call):

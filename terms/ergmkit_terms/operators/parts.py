@@ -1,6 +1,6 @@
 """What operators do to the bound terms inside them: rename, join, mix and select them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -99,3 +99,22 @@ def curve_of(part: BoundTerm) -> Curve:
     """The part's curve, or the identity if it has none."""
     size = len(part.names)
     return part.curve or Curve(part.names, lambda x: x, lambda _: np.eye(size), (0.0,) * size)
+
+
+def joint_curve(parts: Parts) -> Curve:
+    """The curves of the parts side by side."""
+    from scipy.linalg import block_diag
+
+    curves = [curve_of(part) for part in parts]
+    ends = np.cumsum([len(curve.names) for curve in curves])[:-1]
+
+    def shares(theta: Floats) -> Iterator[tuple[Curve, Floats]]:
+        return zip(curves, np.split(theta, ends), strict=True)
+
+    return Curve(
+        tuple(name for curve in curves for name in curve.names),
+        lambda theta: np.concatenate([curve.eta(own) for curve, own in shares(theta)]),
+        lambda theta: block_diag(*(curve.jacobian(own) for curve, own in shares(theta))),
+        tuple(value for curve in curves for value in curve.start),
+        tuple(x for curve in curves for x in curve.lower or (-np.inf,) * len(curve.names)),
+    )

@@ -11,8 +11,11 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ergmkit.errors import LimitError
-from ergmkit.model.formula.writing import call_text, number_text, value_text
+from ergmkit.model.formula.writing import call_text
+from ergmkit.network.attributes.categories import COLLAPSE_SMALLEST
 from ergmkit.network.attributes.columns import Verbatim
+from ergmkit.network.attributes.labels import label
+from ergmkit.network.attributes.levels import LARGEST, SMALLEST, ByFrequency
 
 MOST_VALUES = 1_000_000
 
@@ -91,10 +94,7 @@ def _logical(function: Callable[..., Any], decisive: bool) -> Callable[..., Vect
 
 
 def _as_text(array: Vector) -> list[str]:
-    return [
-        x if isinstance(x, str) else number_text(x) if type(x) is float else value_text(x)
-        for x in array.tolist()
-    ]
+    return [label(item) for item in array.tolist()]
 
 
 def _compare(function: Callable[..., Any]) -> Callable[..., Vector]:
@@ -210,7 +210,7 @@ BINARY: dict[str, Callable[..., Any]] = {
     ":": lambda first, last: _seq(float(vector(first).item()), float(vector(last).item())),
 }
 PREFIX: dict[str, Callable[..., Any]] = {
-    "-": _elementwise(operator.neg),
+    "-": lambda x: -x if isinstance(x, ByFrequency) else _elementwise(operator.neg)(x),
     "+": _elementwise(operator.pos),
     "!": _elementwise(np.logical_not),
 }
@@ -222,6 +222,9 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "as.integer": _elementwise(np.trunc),
     "as.logical": _elementwise(lambda x: x != 0),
     "as.numeric": _elementwise(lambda x: x),
+    "COLLAPSE_SMALLEST": COLLAPSE_SMALLEST,
+    "LARGEST": LARGEST,
+    "SMALLEST": SMALLEST,
     "cbind": _bind_columns,
     "ceiling": _elementwise(np.ceil),
     "diag": _diag,
@@ -242,6 +245,8 @@ FUNCTIONS: dict[str, Callable[..., Any]] = {
     "sd": _summary(partial(np.std, ddof=1)),
     "seq": _seq,
     "t": lambda x: np.atleast_2d(vector(x)).T if vector(x).ndim > 1 else vector(x).reshape(1, -1),
+    "sort": lambda x: np.sort(vector(x)[~pd.isna(vector(x))]),
+    "unique": lambda x: pd.unique(vector(x).ravel("F")),
     "which": lambda x: np.flatnonzero(vector(x) == 1) + 1,
 }
 CONSTANTS: dict[str, Any] = {
@@ -251,4 +256,6 @@ CONSTANTS: dict[str, Any] = {
     **dict.fromkeys(("Inf", "inf"), math.inf),
     **dict.fromkeys(("NA", "NaN", "nan", "NA_integer_", "NA_real_"), math.nan),
     "pi": math.pi,
+    "LARGEST": LARGEST,
+    "SMALLEST": SMALLEST,
 }

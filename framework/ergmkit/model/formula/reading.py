@@ -5,14 +5,14 @@ from __future__ import annotations
 import inspect
 import warnings
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ergmkit.errors import ErgmError, LimitError, ModelError, listing
+from ergmkit.errors import ErgmError, FormulaError, LimitError, ModelError, listing
 from ergmkit.model.constraint import Constraint, Constraints
 from ergmkit.model.definition import Call, Definition, Sum, same
 from ergmkit.model.formula import functions
@@ -86,6 +86,41 @@ class Formula:
     def constraints(self) -> Constraints:
         return Constraints(tuple(_Reader(self.variables).calls(self.right, CONSTRAINTS)))
 
+    # The rest take the right side apart, for operators that read it in a way of their own.
+
+    def summands(self) -> list[Formula]:
+        node = self.right.bare
+        if node.kind != "chain" or set(node.value) != {"+"}:
+            return [Formula(node, self.variables)]
+        return [x for child in node.children for x in Formula(child, self.variables).summands()]
+
+    def operation(self) -> tuple[str | None, list[Formula]]:
+        """The outermost operator, if there is just one, and its operands."""
+        node = self.right.bare
+        if node.kind not in ("prefix", "chain") or len(node.children) > 2:
+            return None, []
+        return node.value[0], [Formula(child, self.variables) for child in node.children]
+
+    @property
+    def callee(self) -> str | None:
+        """The name in `name` or `name(...)`."""
+        return str(self.right.value) if self.right.kind in ("name", "call") else None
+
+    def arguments(self) -> tuple[list[Any], dict[str, Any]]:
+        """The values of a call's arguments, by position and by keyword."""
+        reader = _Reader(self.variables)
+        return reader.arguments(self.right, reader.argument)
+
+    def without(self, keyword: str) -> tuple[Formula, Any]:
+        """A call less one keyword argument, and that argument's value or None."""
+        node = self.right
+        if keyword not in node.labels:
+            return self, None
+        k = node.labels.index(keyword)
+        children, labels = ((*x[:k], *x[k + 1 :]) for x in (node.children, node.labels))
+        rest = replace(node, children=children, labels=labels)  # type: ignore[arg-type]
+        return Formula(rest, self.variables), _Reader(self.variables).argument(node.children[k])
+
     def _text(self, exact: bool) -> str:
         left = "" if self.left is None else f"{deparse(self.left, exact)} "
         return f"{left}~{' ' * bool(left)}{deparse(self.right, exact)}"
@@ -158,7 +193,7 @@ class _Reader:
         try:
             found = self._called(node, registry)
         except ModelError as error:
-            if type(error) is not ModelError:
+            if isinstance(error, FormulaError):
                 raise
             raise node.error(str(error)) from None
         return list((Terms() if registry is TERMS else Constraints()) + found)
@@ -169,10 +204,12 @@ class _Reader:
         if isinstance(given, Call | Sum) and node.kind == "name":
             return given
         definition = given if isinstance(given, Definition) else registry[name]
-        args, kwargs = self._arguments(node, self.argument)
+        args, kwargs = self.arguments(node, self.argument)
         return _call_as_r(definition, args, kwargs)
 
-    def _arguments(self, node: Node, read: Callable[[Node], Any]) -> tuple[list[Any], Variables]:
+    def arguments(
+        self, node: Node, read: Callable[[Node], Any]
+    ) -> tuple[list[Any], dict[str, Any]]:
         args, kwargs = [], {}
         for label, child in zip(node.labels, node.children, strict=True):
             if label is None:
@@ -254,7 +291,7 @@ class _Reader:
             close = get_close_matches(node.value[:40], FUNCTIONS, 1)
             hint = f"Did you mean {close[0]}?" if close else "Pass one in `variables=`."
             raise node.error(f"Formulas have no function {node.value!r}. {hint}")
-        args, kwargs = self._arguments(node, self.value)
+        args, kwargs = self.arguments(node, self.value)
         return self._apply(node, lambda: function(*args, **kwargs))
 
     def _container(self, node: Node) -> Any:

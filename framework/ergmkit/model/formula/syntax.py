@@ -72,6 +72,11 @@ class Node:
     def is_parenthesized(self) -> bool:
         return self.kind == "brackets" and self.value == "("
 
+    @property
+    def bare(self) -> Node:
+        """The node inside any parentheses."""
+        return self.children[0].bare if self.is_parenthesized else self
+
 
 def pointing(source: str, position: int, problem: str) -> str:
     """A message, then the text around a position with a caret under it."""

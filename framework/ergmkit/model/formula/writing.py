@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 import numpy as np
 
 from ergmkit.model.formula.syntax import NAME, Node
+from ergmkit.network.attributes.labels import label
 
 MOST_SHOWN = 200
 _TIGHT = {":", "^", "/", "%%", "%/%"}
@@ -16,15 +17,6 @@ def quoted(text: str) -> str:
     return f'"{text.translate(_ESCAPES)}"'
 
 
-def number_text(number: float) -> str:
-    """As R prints a number: 15 digits, in scientific notation only where that is shorter."""
-    if not math.isfinite(number):
-        return "NA" if math.isnan(number) else "Inf" if number > 0 else "-Inf"
-    rounded = float(f"{number:.15g}")
-    fixed = np.format_float_positional(rounded, trim="-")
-    return min(fixed, np.format_float_scientific(rounded, trim="-", exp_digits=2), key=len)
-
-
 def deparse(node: Node, exact: bool = False) -> str:
     """The text that R gives an expression. With `exact`, numbers keep all their digits."""
     parts = [deparse(child, exact) for child in node.children]
@@ -32,7 +24,7 @@ def deparse(node: Node, exact: bool = False) -> str:
         case "number" if exact or node.value.endswith("L"):
             return str(node.value)
         case "number":
-            return number_text(float(node.value))
+            return label(float(node.value))
         case "string":
             return quoted(node.value)
         case "name":
@@ -57,7 +49,7 @@ def call_text(name: str, args: Iterable[object], kwargs: Mapping[str, object]) -
 
 def value_text(value: object) -> str:
     """Text that reads back as the value. Large tables and foreign objects are only described."""
-    if hasattr(value, "as_argument"):
+    if hasattr(type(value), "as_argument"):
         return str(value.as_argument())
     if isinstance(value, np.generic):
         value = value.item()
@@ -65,11 +57,11 @@ def value_text(value: object) -> str:
         case None:
             return "NULL"
         case bool():
-            return "TRUE" if value else "FALSE"
+            return label(value)
         case str():
             return quoted(value)
         case float() if not math.isfinite(value):
-            return number_text(value)
+            return "NA" if math.isnan(value) else label(value)
         case tuple() | list() | range():
             return _sequence_text(value)
         case Mapping():
