@@ -35,7 +35,7 @@ def bd(
     minin: Any = None,
     *,
     by: Any = None,
-    na: str = "error",
+    na: object = None,
     excess: str = "error",
 ) -> Space:
     """Bound how many ties each node sends or receives, in all or with each group of nodes.
@@ -45,9 +45,10 @@ def bd(
     for each node, a matrix of nodes × groups, the name of an attribute, or a dict of such limits
     by group; NA is no limit. Undirected networks use `minout` and `maxout`.
 
-    Nodes that lack the attribute are an error, unless `na="level"` makes them a group or
-    `na="ignore"` leaves ties with them uncounted. Data above a maximum are an error, unless
-    `excess="allow"` raises the maximums of just those nodes to what they reported.
+    Nodes that lack the attribute are an error, unless `na="level"` makes them a group,
+    `na="never"` leaves ties with them uncounted, or `na` names the group to put them in. Data above
+    a maximum are an error, unless `excess="allow"` raises the maximums of just those nodes to what
+    they reported.
     """
     if excess not in ("error", "allow"):
         raise ModelError(f"`excess` is 'error' or 'allow', not {excess!r}.")
@@ -74,7 +75,7 @@ def bd(
     return Space(bounds=tuple(_admitting(net, own, excess) for own in bounds if groups.levels))
 
 
-def _groups(net: Network, attribs: Any, by: Any, na: str) -> Groups:
+def _groups(net: Network, attribs: Any, by: Any, na: object) -> Groups:
     if by is not None and attribs is not None:
         raise ModelError("`by` and `attribs` both give the groups. Keep one.")
     if isinstance(attribs, str):

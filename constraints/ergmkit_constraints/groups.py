@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ergmkit.plugin import Bools, DataError, ModelError, Network, listing
+from ergmkit.plugin import Attribute, Bools, LimitError, ModelError, Network, categories
 
 MOST_CELLS = 50_000_000
 
@@ -32,20 +32,11 @@ def from_matrix(net: Network, attribs: Any) -> Groups:
     return Groups(table.to_numpy(bool), levels, tuple(f"group {level}" for level in levels))
 
 
-def from_attribute(net: Network, by: Any, na: str) -> Groups:
-    if by not in net.nodes:
-        raise ModelError(f"There is no attribute {by!r}.")
-    values = net.nodes[by].reset_index(drop=True)
-    blank = values.isna().to_numpy()
-    if blank.any() and na == "error":
-        raise DataError(
-            f"Nodes {listing(net.ids[blank])} lack {by}. Choose na='level' or 'ignore'."
+def from_attribute(net: Network, by: Attribute, na: object) -> Groups:
+    coded = categories(net, by, na=na)
+    if net.n * len(coded.labels) > MOST_CELLS:
+        raise LimitError(
+            f"{net.n:,} nodes × {len(coded.labels):,} groups are more than the {MOST_CELLS:,} "
+            "limits that bounds may hold. Use fewer groups."
         )
-    cells = values.explode().dropna()
-    codes, levels = pd.factorize(cells, sort=True)
-    members = np.zeros((net.n, len(levels)), bool)
-    members[cells.index, codes] = True
-    names = [str(level) for level in levels]
-    if blank.any() and na == "level":
-        members, names = np.column_stack([members, blank]), [*names, "NA"]
-    return Groups(members, tuple(names), tuple(f"{by} = {name}" for name in names))
+    return Groups(coded.matrix(), coded.labels, tuple(f"{coded.name} = {x}" for x in coded.labels))

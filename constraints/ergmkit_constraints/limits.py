@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ergmkit.plugin import UNBOUNDED, Floats, Formula, Ints, ModelError, Network, listing
+from ergmkit.plugin import UNBOUNDED, Floats, Formula, Ints, ModelError, Network, label, listing
 from ergmkit_constraints.groups import Groups
 
 
@@ -24,12 +24,12 @@ def limit_table(net: Network, groups: Groups, given: Any, name: str, default: in
 
 def _by_group(net: Network, groups: Groups, given: Any, name: str) -> Floats:
     size = len(groups.levels)
-    if isinstance(given, pd.DataFrame) and set(map(str, given)) & set(groups.levels):
+    if isinstance(given, pd.DataFrame) and set(map(label, given)) & set(groups.levels):
         given = dict(given.items())
-    if isinstance(given, pd.Series) and set(map(str, given.index)) == set(groups.levels):
+    if isinstance(given, pd.Series) and set(map(label, given.index)) == set(groups.levels):
         given = given.to_dict()
     if isinstance(given, Mapping):
-        own = {str(level): limit for level, limit in given.items()}
+        own = {label(level): limit for level, limit in given.items()}
         if strange := [level for level in own if level not in groups.levels]:
             raise ModelError(
                 f"`{name}` has limits for {listing(strange)}, but the groups are "

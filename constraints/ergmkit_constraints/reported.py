@@ -1,8 +1,10 @@
 """What counts of unidentified ties say about the nodes' degrees."""
 
+from typing import Literal
+
 import numpy as np
 
-from ergmkit.plugin import Bools, DegreeBounds, Ints, Network
+from ergmkit.plugin import Bools, DataError, DegreeBounds, Ints, Network, listing
 
 
 def disjoint_counts(counts: DegreeBounds) -> Bools:
@@ -41,13 +43,29 @@ def _with_room(net: Network, groups: Bools, counts: DegreeBounds, known: Ints, h
     return high
 
 
-def unidentified_degrees(net: Network, side: str) -> tuple[Ints, Bools]:
-    """Each node's ties among its unknown dyads, and the nodes for which that is not known."""
-    rows = net.unknown.transposed() if net.directed and side == "in" else net.unknown
-    ties, uncounted = np.zeros(net.n, np.int64), rows.row_sizes()
+def known_degrees(net: Network, side: Literal["out", "in"], among: Bools | None = None) -> Ints:
+    """Each node's ties, unidentified ones included. Those `among` must have no others unknown."""
+    incoming = net.directed and side == "in"
+    ends = net.ties[:, int(incoming)] if net.directed else net.ties.ravel()
+    degrees = np.bincount(ends, minlength=net.n)
+    uncounted = (net.unknown.transposed() if incoming else net.unknown).row_sizes()
     for counts in net.counts[:1]:  # further sets of counts might cover the same dyads again
         if not net.directed or counts.side == side:
             exact = disjoint_counts(counts) & (counts.low == counts.high)
-            ties += (counts.low * exact).sum(axis=1)
+            degrees += (counts.low * exact).sum(axis=1)
             uncounted = uncounted - (counts.room(net.unknown) * exact).sum(axis=1)
-    return ties, uncounted > 0
+    if (unsure := (uncounted > 0) & (True if among is None else among)).any():
+        raise DataError(
+            f"The {f'{side}-' * net.directed}degrees of nodes {listing(net.ids[unsure])} are "
+            "partly unknown, so there is no value to hold. Model them with terms, or bound them "
+            "with bd()."
+        )
+    return degrees
+
+
+def require_complete(net: Network, what: str) -> None:
+    if net.unknown:
+        raise DataError(
+            f"{net.count(net.unknown):,} dyads are unknown, so {what} is unknown too and cannot be "
+            "held fixed. Model it with terms."
+        )

@@ -31,7 +31,7 @@ from ergmkit.network.attributes.quantities import Quantity, quantities, quantity
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
-from ergmkit.sampling.queries import changes_from_empty, totals
+from ergmkit.sampling.queries import changes_from_empty
 
 __all__ = [
     "COLLAPSE_SMALLEST",
@@ -91,5 +91,4 @@ __all__ = [
     "require_few_levels",
     "require_few_statistics",
     "select",
-    "totals",
 ]

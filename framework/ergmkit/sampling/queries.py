@@ -11,11 +11,6 @@ from ergmkit.model.term import BoundTerm
 from ergmkit.network.network import Network
 
 
-def totals(terms: Sequence[BoundTerm], net: Network) -> Floats:
-    """The terms' statistics on the network's known ties."""
-    return Chain(Plan(terms, net)).statistics
-
-
 def changes_from_empty(terms: Sequence[BoundTerm], net: Network) -> Callable[[ArrayLike], Floats]:
     """A function from (tail, head) rows to the effect of each as the graph's only tie."""
     return Chain(Plan(terms, net), ties=[]).changes

@@ -31,7 +31,7 @@ def offset(net: Network, term: TermsLike, which: Any = True) -> list[BoundTerm]:
     return [run for part, own in zip(parts, marks, strict=True) for run in _runs(part, own)]
 
 
-@define_term(examples=("Offset(~edges + nodematch('team'), 0.5, 2)",))
+@define_term(examples=("Offset(~edges + nodefactor('team'), 0.5, 2)",))
 def Offset(net: Network, formula: TermsLike, coef: Any, which: Any = True) -> list[BoundTerm]:
     """Terms with the coefficients chosen by `which` fixed at `coef`, and left out of the fit.
 
