@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ergmkit.plugin import DyadSet, Ints, ModelError, Network, as_covariate, listing
+from ergmkit.plugin import DyadSet, Ints, ModelError, Network, dyadic_covariate, listing
 
 
 def listed_dyads(net: Network, given: Any, name: str) -> DyadSet:
@@ -21,32 +21,16 @@ def listed_dyads(net: Network, given: Any, name: str) -> DyadSet:
 
 
 def _pairs(net: Network, given: Any, name: str) -> Ints:
-    if isinstance(given, Network):
-        return net.positions(given.ids[given.ties.ravel()]).reshape(-1, 2)
-    if isinstance(given, str):
-        if given not in net.covariates:
-            raise ModelError(
-                f"There is no covariate {given!r}. The network has {listing(net.covariates) or 'none'}."
-            )
-        return _nonzero(net, net.covariates[given], name)
     if isinstance(given, pd.DataFrame) and {"source", "target"} <= set(given):
         given = given[["source", "target"]]
-    if len(shape := getattr(given, "shape", ())) == 2 and shape[1] > 2:
-        return _nonzero(net, as_covariate(net, given, name), name)
-    table = np.asarray(
-        [] if given is None else list(given) if isinstance(given, set) else given, object
-    )
+    is_matrix = len(shape := getattr(given, "shape", ())) == 2 and shape[1] > 2
+    if is_matrix or isinstance(given, str | Network) or hasattr(given, "get_edgelist"):
+        return np.column_stack(dyadic_covariate(net, given, name=name).cells.nonzero())
+    listed = [] if given is None else list(given) if isinstance(given, set) else given
+    table = np.asarray(listed, object)
     if table.size and table.shape[-1:] != (2,):
         raise ModelError(f"`{name}` must list pairs of node ids, as a table of two columns.")
     return net.positions(table.ravel().tolist()).reshape(-1, 2)
-
-
-def _nonzero(net: Network, matrix: Any, name: str) -> Ints:
-    pairs = np.argwhere(matrix)
-    pairs = pairs[net.dyads.contains(pairs[:, 0], pairs[:, 1])]
-    if np.isnan(matrix[pairs[:, 0], pairs[:, 1]]).any():
-        raise ModelError(f"`{name}` has missing cells. Set each to 0 or 1.")
-    return pairs
 
 
 def spelled(net: Network, pairs: Ints) -> str:

@@ -75,7 +75,7 @@ static ek_status subgraph_toggled(ek_instance *self, const ek_graph *graph, ek_n
     return toggle_at(self, in_subgraph(self->inputs, graph, tail, head), added);
 }
 
-EK_EXPORT const ek_kernel on_subgraph = {
+EK_EXPORT const ek_kernel on_induced = {
     .abi = EK_ABI, .inputs = VIEW_INPUTS "int32[] as_tail, int32[] as_head",
     .setup = setup, .toggled = subgraph_toggled, .teardown = teardown, .change = subgraph_change};
 

@@ -208,7 +208,7 @@ def S(net: Network, formula: TermsLike, attrs: Any) -> list[BoundTerm]:
     name = ",".join(side.label if is_formula else "nodes" for side in sides)
     return [
         prefixed(replace(outer, node_types=_spread_types(part, place, heads)), f"S({name})")
-        for part, outer in _on_view(formula, net, view, "on_subgraph", **places)
+        for part, outer in _on_view(formula, net, view, "on_induced", **places)
     ]
 
 
