@@ -33,7 +33,8 @@ enum {
     EK_TIE_MAY_EXIST = 1
 };
 
-/* One array holds a node's neighbours in three runs: only out, both ways, only in. */
+/* One array holds a node's neighbours in three runs: only out, both ways, only in. Eight copies of
+ * n, the number of nodes, follow them, so that a loop may read in blocks of eight. */
 typedef struct {
     ek_node *ids;
     int32_t out_only, out_degree, degree, capacity;
@@ -49,7 +50,7 @@ typedef struct {
     const uint8_t *mode; /* 0 or 1 for each node of a bipartite graph, else NULL */
     ek_node focus;       /* in `change`, always the tail */
     uint8_t *relation;   /* relation[k]: EK_OUT if focus -> k, plus EK_IN if k -> focus */
-    uint8_t *scratch;    /* n zeros that a hook may use, and must leave as zeros */
+    uint8_t *scratch;    /* n + 1 zeros that a hook may use, and must leave as zeros */
     uint64_t *bits;      /* adjacency matrix of `row_words` words a row; NULL on large graphs */
     int32_t row_words;
     const ek_services *services;

@@ -3,14 +3,15 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NODES_WITH_BITS = 4096, FIRST_CAPACITY = 14 };
+enum { MOST_NODES_WITH_BITS = 4096, FIRST_CAPACITY = 14, PADDING = 8 };
 
 static const ek_services services = {graph_new, graph_free, graph_toggle, graph_focus};
-static ek_node no_neighbors[1];
 
 ek_graph *graph_new(int32_t n, int directed, const uint8_t *mode) {
-    ek_graph *graph = calloc(1, sizeof *graph);
+    ek_graph *graph = calloc(1, sizeof *graph + PADDING * sizeof(ek_node));
     if (!graph) return NULL;
+    ek_node *no_neighbors = (ek_node *)(graph + 1);
+    for (int k = 0; k < PADDING; k++) no_neighbors[k] = n;
     size_t size = (size_t)n + 1;
     *graph = (ek_graph){.n = n, .directed = directed, .mode = mode, .services = &services};
     graph->nodes = calloc(size, sizeof *graph->nodes);
@@ -39,15 +40,17 @@ void graph_free(ek_graph *graph) {
     free(graph);
 }
 
-static int grow(ek_adjacency *list) {
+static int grow(ek_adjacency *list, ek_node nobody) {
     int32_t capacity = list->capacity ? 2 * list->capacity + 2 : FIRST_CAPACITY;
-    ek_node *ids = realloc(list->capacity ? list->ids : NULL, capacity * sizeof *ids);
-    if (ids) list->ids = ids, list->capacity = capacity;
-    return ids != NULL;
+    ek_node *ids = realloc(list->capacity ? list->ids : NULL, (capacity + PADDING) * sizeof *ids);
+    if (!ids) return 0;
+    for (int32_t k = list->degree; k < capacity + PADDING; k++) ids[k] = nobody;
+    list->ids = ids, list->capacity = capacity;
+    return 1;
 }
 
 /* Move a neighbour to the run of its new relation. Strangers count as a fourth run, at the end. */
-static inline void relate(ek_adjacency *list, ek_node other, int before, int after) {
+static inline void relate(ek_adjacency *list, ek_node other, int before, int after, ek_node nobody) {
     static const int run_of[] = {3, 0, 2, 1};
     int32_t end[] = {list->out_only, list->out_degree, list->degree}, at = list->degree;
     int run = run_of[before], target = run_of[after];
@@ -56,7 +59,7 @@ static inline void relate(ek_adjacency *list, ek_node other, int before, int aft
         for (at = run ? end[run - 1] : 0; ids[at] != other;) at++;
     for (; run < target; run++) ids[at] = ids[--end[run]], at = end[run];
     for (; run > target; run--) ids[at] = ids[end[run - 1]], at = end[run - 1]++;
-    ids[at] = other;
+    ids[at] = after ? other : nobody;
     list->out_only = end[0], list->out_degree = end[1], list->degree = end[2];
 }
 
@@ -68,14 +71,14 @@ static inline void flip_bit(ek_graph *graph, ek_node tail, ek_node head) {
 
 ek_status graph_toggle(ek_graph *graph, ek_node tail, ek_node head) {
     ek_adjacency *from = graph->nodes + tail, *to = graph->nodes + head;
-    if (from->degree == from->capacity && !grow(from)) return EK_NO_MEMORY;
-    if (to->degree == to->capacity && !grow(to)) return EK_NO_MEMORY;
+    if (from->degree == from->capacity && !grow(from, graph->n)) return EK_NO_MEMORY;
+    if (to->degree == to->capacity && !grow(to, graph->n)) return EK_NO_MEMORY;
     int before = tail == graph->focus
                      ? graph->relation[head]
                      : ek_has_tie(graph, tail, head) | ek_has_tie(graph, head, tail) << 1;
     int after = before ^ (graph->directed ? EK_OUT : EK_BOTH);
-    relate(from, head, before, after);
-    relate(to, tail, reversed(before), reversed(after));
+    relate(from, head, before, after, graph->n);
+    relate(to, tail, reversed(before), reversed(after), graph->n);
     if (tail == graph->focus) graph->relation[head] = (uint8_t)after;
     if (head == graph->focus) graph->relation[tail] = (uint8_t)reversed(after);
     if (graph->bits) {

@@ -12,7 +12,9 @@ static inline int64_t about(ek_rng *rng, double mean) {
 static double swaps_per_tie(const ek_chain *chain, ek_node tail) {
     const ek_mix *mix = &chain->plan->mix;
     if (chain->plan->pinned_row[tail]) return mix->pinned_swaps;
-    return mix->swaps >= 0 ? mix->swaps : 0.002 + chain->visits.blocked * chain->visits.blocked;
+    if (mix->swaps >= 0) return mix->swaps;
+    /* A swap costs about as much as a whole row of toggles, so it pays only in crowded rows. */
+    return 0.001 + (chain->visits.blocked > 0.5 ? chain->visits.blocked - 0.5 : 0);
 }
 
 static ek_status make_own_moves(ek_chain *chain, int64_t times) {

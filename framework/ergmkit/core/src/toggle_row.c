@@ -20,25 +20,34 @@ static inline int lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
 
 enum { ARRIVED = 1, WALK = 2 }; /* chain->walks[head] = WALK * walks + ARRIVED */
 
-static inline void enqueue(ek_chain *chain, ek_node head, uint64_t really) {
-    chain->queue[head >> 6] |= really << (head & 63);
-    chain->queue_summary[head >> 12] |= really << (head >> 6 & 63);
+/* The queue has a bit for each head, and its summary a bit for each of its words in use. */
+static inline void enqueue(ek_chain *chain, ek_node head) {
+    chain->queue[head >> 6] |= (uint64_t)1 << (head & 63);
+    chain->queue_summary[head >> 12] |= (uint64_t)1 << (head >> 6 & 63);
 }
 
 /* Count `step` more walks through `via` to each of its neighbours that comes after `passed`. */
 static inline void spread_walks(ek_chain *chain, ek_node via, int32_t step, ek_node passed) {
     if (!chain->plan->closure || !passes_walks(chain->graph, via)) return;
     ek_nodes ends = ek_all_neighbors(chain->graph, via);
+    uint64_t *queue = chain->queue, *summary = chain->queue_summary, first_words = 0;
+    int32_t *walks = chain->walks, one_block = chain->plan->n <= 4096;
     for (int32_t k = 0; k < ends.count; k++) {
-        int ahead = ends.ids[k] > passed;
-        chain->walks[ends.ids[k]] += ahead * step * WALK;
-        enqueue(chain, ends.ids[k], ahead);
+        ek_node end = ends.ids[k];
+        uint64_t ahead = end > passed, word_bit = ahead << (end >> 6 & 63);
+        walks[end] += (int32_t)ahead * step * WALK;
+        queue[end >> 6] |= ahead << (end & 63);
+        if (one_block) /* in a register, for updates of one word of memory wait on each other */
+            first_words |= word_bit;
+        else
+            summary[end >> 12] |= word_bit;
     }
+    *summary |= first_words;
 }
 
 static inline void arrive(ek_chain *chain, ek_node head) {
     chain->walks[head] |= ARRIVED;
-    enqueue(chain, head, 1);
+    enqueue(chain, head);
 }
 
 static void queue_far_heads(ek_chain *chain, ek_node tail) {
@@ -58,9 +67,16 @@ static void queue_far_heads(ek_chain *chain, ek_node tail) {
         arrive(chain, far_head(ends, plan, position));
 }
 
-/* Offer a toggle. An absent tie is here because `draw`, a uniform, fell below its `chance`. */
-static inline ek_status offer(ek_chain *chain, ek_node tail, ek_node head, int32_t row, int setting,
-                              double chance, double draw) {
+/* The log odds above which a tie is added, or below minus which it is dropped, for a uniform
+ * `draw`. P(add) = odds / (max(1, odds) + heat_bath * min(1, odds)), but for an absent tie `draw`
+ * is already below its `chance`, and so drops are held back to match. */
+static inline double threshold(double draw, double chance, int present, double heat_bath) {
+    double below_even = draw / (1 - heat_bath * draw), above_even = heat_bath * draw / (1 - draw);
+    double odds = below_even > above_even ? below_even : above_even, held = present * draw / chance;
+    return log(odds > held ? odds : held);
+}
+
+static inline ek_status offer(ek_chain *chain, ek_node tail, ek_node head, int32_t row, int setting) {
     const ek_plan *plan = chain->plan;
     visit_rates *visits = &chain->visits;
     int relation = chain->graph->relation[head], present = relation & EK_OUT, step = 1 - 2 * present;
@@ -69,18 +85,16 @@ static inline ek_status offer(ek_chain *chain, ek_node tail, ek_node head, int32
     if (visits->tuning) visits->blocked += 0.002 * (blocked - visits->blocked);
     if (blocked) return EK_OK;
 
+    double chances[] = {near_chance(visits, setting, row), visits->far_chance[row]};
+    double chance = chances[setting == FAR], scales[] = {chance, 1}, log_odds;
+    double draw = (ek_random(&chain->rng) + 0x1p-55) * scales[present];
+    double bar = threshold(draw, chance, present, plan->mix.heat_bath);
     int lifted = present & !chain->reads_with_tie;
-    double log_odds;
     if (lifted) TRY(flip(chain, tail, head, 0));
     TRY(evaluate(chain, tail, head, row, &log_odds));
     chain->tally.evaluated++;
-    double odds = exp(log_odds < -200 ? -200 : log_odds > 200 ? 200 : log_odds);
-    if (visits->tuning && !present) learn_boost(visits, setting, row, odds);
-
-    /* P(add) = flow and P(drop) = flow / odds, where flow = min(chance, odds / norm). */
-    double norm = odds > 1 ? odds + plan->mix.heat_bath : 1 + plan->mix.heat_bath * odds;
-    double scaled = present ? draw * odds : draw;
-    if (!((scaled < chance) & (scaled * norm < odds))) return lifted ? flip(chain, tail, head, 1) : EK_OK;
+    if (visits->tuning && !present) learn_boost(visits, setting, row, exp(log_odds));
+    if (!(step * log_odds > bar)) return lifted ? flip(chain, tail, head, 1) : EK_OK;
 
     if (!lifted) TRY(flip(chain, tail, head, !present));
     if (chain->has_veto) {
@@ -98,20 +112,32 @@ static inline ek_status offer(ek_chain *chain, ek_node tail, ek_node head, int32
     return EK_OK;
 }
 
-static inline ek_status pass_by(ek_chain *chain, ek_node tail, ek_node head, const int32_t *rows) {
-    int32_t walks = chain->walks[head], row = rows[chain->plan->class_of[head]];
-    int relation = chain->graph->relation[head];
-    int setting = setting_of(walks / WALK, relation >> 1 & chain->plan->directed);
-    double draw = ek_random(&chain->rng), chance;
-    chain->walks[head] = 0;
-    if (setting == FAR) {
-        chance = chain->visits.far_chance[row];
-        if (!relation) draw = walks & ARRIVED ? draw * chance : 1;
-    } else {
-        chance = near_chance(&chain->visits, setting, row);
+/* Empty one block of the queue up to the next head to visit, or return -1. One uniform serves the
+ * whole stretch: the visit falls where the chance of having passed every head drops below it. */
+static inline ek_node next_visit(ek_chain *chain, int32_t block, const int32_t *rows, int *setting) {
+    const visit_rates *visits = &chain->visits;
+    const int32_t *class_of = chain->plan->class_of;
+    const uint8_t *relation = chain->graph->relation;
+    int32_t *walks = chain->walks, directed = chain->plan->directed;
+    uint64_t *queue = chain->queue + ((size_t)block << 6), words = chain->queue_summary[block];
+    double passing = 1, draw = ek_random(&chain->rng);
+    ek_node head = -1;
+    while (words && passing > draw) {
+        int word = lowest_bit(words);
+        uint64_t heads = queue[word];
+        head = block << 12 | word << 6 | lowest_bit(heads);
+        queue[word] = heads &= heads - 1;
+        words &= words - !heads;
+
+        *setting = setting_of(walks[head] >> 1, relation[head] >> 1 & directed);
+        int is_far = *setting == FAR;
+        int is_due = (relation[head] & EK_OUT) | (is_far & walks[head] & ARRIVED);
+        double misses[] = {1 - near_chance(visits, *setting, rows[class_of[head]]), 1, 0, 0};
+        passing *= misses[is_far | is_due << 1];
+        walks[head] = 0;
     }
-    if (!((draw < chance) | (relation & EK_OUT))) return EK_OK;
-    return offer(chain, tail, head, row, setting, chance, draw);
+    chain->queue_summary[block] = words;
+    return passing > draw ? -1 : head;
 }
 
 ek_status toggle_row(ek_chain *chain, ek_node tail) {
@@ -119,16 +145,16 @@ ek_status toggle_row(ek_chain *chain, ek_node tail) {
     graph_focus(chain->graph, tail);
     ek_nodes neighbors = ek_all_neighbors(chain->graph, tail);
     for (int32_t k = 0; k < neighbors.count; k++) {
-        enqueue(chain, neighbors.ids[k], 1);
+        enqueue(chain, neighbors.ids[k]);
         spread_walks(chain, neighbors.ids[k], 1, -1);
     }
     queue_far_heads(chain, tail);
 
     for (int32_t block = 0; block <= chain->plan->n >> 12; block++)
-        for (uint64_t *words = chain->queue_summary + block; *words; *words &= *words - 1) {
-            int32_t word = block << 6 | lowest_bit(*words);
-            for (uint64_t *heads = chain->queue + word; *heads; *heads &= *heads - 1)
-                TRY(pass_by(chain, tail, word << 6 | lowest_bit(*heads), rows));
+        while (chain->queue_summary[block]) {
+            int setting = FAR;
+            ek_node head = next_visit(chain, block, rows, &setting);
+            if (head >= 0) TRY(offer(chain, tail, head, rows[chain->plan->class_of[head]], setting));
         }
     return EK_OK;
 }

@@ -43,10 +43,10 @@ static inline double near_chance(const visit_rates *visits, int setting, int32_t
     return chance < 1 ? chance : 1;
 }
 
-/* A visit pays while the tie's odds exceed its rate, so steer that to one visit in five. */
+/* A visit pays while the tie's odds exceed its rate, so steer that to one visit in seven. */
 static inline void learn_boost(visit_rates *visits, int setting, int32_t row, double odds) {
     double *boost = visits->boost + setting;
-    *boost *= odds > *boost * visits->odds[row] ? 1.04 : 0.99;
+    *boost *= odds > *boost * visits->odds[row] ? 1.06 : 0.99;
     if (*boost > visits->most_boost) *boost = visits->most_boost;
     if (*boost < visits->least_far_boost) *boost = visits->least_far_boost;
 }
