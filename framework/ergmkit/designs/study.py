@@ -6,6 +6,7 @@ import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -94,6 +95,18 @@ class _World:
     names: tuple[str, ...]
     options: Mapping[str, Any]
 
+    @cached_property
+    def _latest(self) -> dict[tuple[int, ...], Network]:
+        return {}
+
+    def network(self, seed: np.random.SeedSequence) -> Network:
+        """Each piece can simulate its replicate's network, so none waits for another."""
+        if (net := self._latest.get(seed.spawn_key)) is None:
+            net = simulate(self.model, self.net, self.theta, seed=seed, progress=False).network(0)
+            self._latest.clear()
+            self._latest[seed.spawn_key] = net
+        return net
+
 
 def _fit_once(
     world: _World,
@@ -103,10 +116,8 @@ def _fit_once(
     *,
     seed: np.random.SeedSequence,
 ) -> pd.DataFrame:
-    """All pieces of one replicate simulate the same network, so none waits for another."""
     of_ties, of_sample = (keyed_seed(data_seed, (part,)) for part in ("ties", "sample"))
-    drawn = simulate(world.model, world.net, world.theta, seed=of_ties, progress=False)
-    sample = design.draw(drawn.network(0), of_sample)
+    sample = design.draw(world.network(of_ties), of_sample)
     fitter = sample.fit_naively if estimator == "naive" else sample.fit_quietly
     fit = fitter(world.model, seed=seed, progress=False, **world.options)
     if not fit.converged:
