@@ -6,10 +6,7 @@ import pytest
 from scipy import stats
 
 import ergmkit as ek
-<<<<<<< HEAD
 from ergmkit.plugin import DyadSet
-=======
->>>>>>> 5ce35ce (Add studies of many networks, the nested models and the decay search)
 from support.reference import survey
 
 
