@@ -20,8 +20,8 @@ from ergmkit.sampling.progress import Progress
 R = TypeVar("R")
 
 CHAINS = 4
-TOLERATED = 0.15  # the most autocorrelation that a row of the final draws may be shown to have
-_PILOT_DRAWS, _PILOT_TOLERATED = 24, 0.15
+_TOLERATED = 0.15  # the most autocorrelation that a row may be shown to have
+_PILOT_DRAWS, _PILOT_EFFECTIVE = 24, 40
 _MOST_SWEEPS, _MOST_ROWS = 2048, 200_000
 
 
@@ -37,17 +37,21 @@ class Completions:
     def rows(self) -> int:
         return self.sweeps * self.ensemble.sweep
 
-    def burn_in(self, theta: Floats, draws: int = 4) -> None:
-        self.ensemble.burn_in(self.bound.eta(theta), max(draws * self.rows, TUNING_ROWS))
+    def burn_in(self, theta: Floats) -> None:
+        self.ensemble.burn_in(self.bound.eta(theta), max(4 * self.rows, TUNING_ROWS))
 
     def settle(self, theta: Floats) -> None:
-        """Burn in and find the spacing: twice one at which a pilot shows no row to be slow."""
-        self.burn_in(theta)
-        self.mixed_draws(np.tile(theta, (CHAINS * _PILOT_DRAWS, 1)), _PILOT_TOLERATED)
+        """Burn in and find the spacing: twice one at which a pilot shows no row to be slow.
+
+        It is no less than the statistics need, since rows that each move fast can drift together.
+        """
+        rows = self.ensemble.settle(self.bound.eta(theta), _PILOT_EFFECTIVE)
+        self.sweeps = 2 * math.ceil(rows / self.ensemble.sweep / 4)
+        self.mixed_draws(np.tile(theta, (CHAINS * _PILOT_DRAWS, 1)))
         self.sweeps *= 2
 
     def mixed_draws(
-        self, thetas: Floats, tolerated: float = TOLERATED, bar: Progress | None = None
+        self, thetas: Floats, bar: Progress | None = None
     ) -> tuple[list[Ints], RowMixing]:
         """The free ties of one draw for each θ, drawn again further apart while a row is slow."""
         bar = bar or Progress()
@@ -55,16 +59,16 @@ class Completions:
             bar.expect(len(thetas))
             draws = self.draws(thetas, lambda chain, _: self._next_ties(chain, bar))
             mixing = RowMixing(self.bound.net, [draws[c::CHAINS] for c in range(CHAINS)])
-            slow = mixing.surely_above(tolerated)
+            slow = mixing.surely_above(_TOLERATED)
             if not slow.any():
                 return draws, mixing
             if self.sweeps >= _MOST_SWEEPS and self.rows >= _MOST_ROWS:
                 raise SamplingError(
-                    f"The unknown ties of {listing(self.bound.net.ids[slow])} barely change in "
+                    f"The unknown ties of {listing(self.bound.net.ids[slow > 0])} barely change in "
                     f"{self.sweeps:,} sweeps, so imputations would not be independent. Check "
                     "these nodes' bounds, and the model for very large coefficients."
                 )
-            worst = min(mixing.autocorrelations[slow].max(), 0.7)
+            worst = min(slow.max(), 0.7)
             self.sweeps *= max(2, round(math.log(0.3) / math.log(worst)))
 
     def draws(self, thetas: Floats, step: Callable[[Chain, Floats], R]) -> list[R]:

@@ -48,7 +48,7 @@ def impute(
     draws, threads = whole_number(draws, "draws", 1), worker_count(workers)
     if not allow_unconverged:
         require_converged(fit, "The fit")
-    problem, net = fit.problem(), fit.net
+    problem, net, seed = fit.problem(), fit.net, recorded_seed(seed)
     of_coefficients, of_chains = seed_sequence(seed).spawn(2)
     spread = None if fix_coef else fit.estimate.covariance + fit.estimate.mc_covariance
     with serial_algebra(), progress_bar("Imputing", draws, progress) as bar:
@@ -65,7 +65,15 @@ def impute(
         pd.DataFrame(thetas, columns=list(fit.names)),
         pd.Series(mixing.autocorrelations, net.ids, name="autocorrelation")[has_unknowns],
         completions.sweeps,
+        seed,
     )
+
+
+def recorded_seed(seed: Seed) -> int:
+    """A number that repeats a run, whatever kind of seed it was given."""
+    if isinstance(seed, int | np.integer):
+        return whole_number(seed, "seed")
+    return int(seed_sequence(seed).generate_state(1)[0])
 
 
 def require_converged(fit: Fit, which: str) -> None:

@@ -1,55 +1,86 @@
 """How much each row of a draw remembers of the draw before it.
 
-A row's autocorrelation is one less the ratio of two mean Hamming distances: between successive
-draws of a chain, and between draws of independent chains. A row that is stuck shows as 1.
+An autocorrelation here is one less the ratio of two mean Hamming distances: between successive
+draws of a chain, and between draws of independent chains. Whatever is stuck shows as 1.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ergmkit.arrays import Bools, Floats, Ints
-from ergmkit.network.dyads import dyad_keys
+from ergmkit.network.dyads import dyad_keys, in_sorted
 from ergmkit.network.network import Network
+
+_FEWEST_STAYS = 8  # a tie that outlasts fewer draws cannot be shown to be slow
+
+
+class _Distances:
+    """Running sums over pairs of draws, for each of some units."""
+
+    def __init__(self, units: int) -> None:
+        self._sums = np.zeros((5, units))
+
+    def add(self, near: Ints | Bools, far: Ints | Bools) -> None:
+        self._sums += [near, far, near * near, far * far, near * far]
+
+    @property
+    def autocorrelations(self) -> Floats:
+        near, far = self._sums[:2]
+        return np.asarray(1 - np.divide(near, far, out=np.ones(len(far)), where=far > 0))
+
+    def surely_above(self, autocorrelation: float) -> Bools:
+        """The units that exceed it by more than chance would give among this many."""
+        (near, far, near2, far2, both), keep = self._sums, 1 - autocorrelation
+        squares = np.maximum(keep**2 * far2 - 2 * keep * both + near2, 0)
+        margin = math.sqrt(2 * math.log(20 * max(np.count_nonzero(far), 1)))
+        above: Bools = keep * far - near > margin * np.sqrt(squares)
+        return above
 
 
 class RowMixing:
-    """`draws[c][t]` holds the free ties of chain c at time t. It takes two chains or more."""
+    """`draws[c][t]` holds the free ties of chain c at time t. It takes two chains or more.
+
+    One slow dyad would be lost in a lively row, so ties that tend to stay are also judged alone.
+    """
 
     def __init__(self, net: Network, draws: Sequence[Sequence[Ints]]) -> None:
-        self._net = net
-        self._near, self._far, self._near2, self._far2, self._both = np.zeros((5, net.n))
-        before: list[Ints] = []
-        for moment in zip(*draws, strict=False):
-            now = [np.sort(dyad_keys(net.n, ties)) for ties in moment]
-            for c, earlier in enumerate(before):
-                self._add(self._distance(now[c], earlier), self._distance(now[c - 1], earlier))
-            before = now
+        self._net, self._rows = net, _Distances(net.n)
+        stays = [np.empty(0, np.int64)]
+        for earlier, later, other in self._triples(draws):
+            self._rows.add(self._distance(earlier, later), self._distance(earlier, other))
+            stays.append(later[in_sorted(earlier, later)])
+        keys, counts = np.unique(np.concatenate(stays), return_counts=True)
+        self._lasting = keys[counts >= _FEWEST_STAYS]
+        self._dyads = _Distances(len(self._lasting))
+        for triple in self._triples(draws) if len(self._lasting) else ():
+            had, has, has_elsewhere = (in_sorted(ties, self._lasting) for ties in triple)
+            self._dyads.add(had ^ has, had ^ has_elsewhere)
 
     @property
     def autocorrelations(self) -> Floats:
         """For each node; 0 where the row never varied."""
-        ratio = np.divide(self._near, self._far, out=np.ones(self._net.n), where=self._far > 0)
-        return np.asarray(1 - ratio)
+        return self._rows.autocorrelations
 
-    def surely_above(self, autocorrelation: float) -> Bools:
-        """The rows that exceed it by more than chance would give in this many rows."""
-        keep = 1 - autocorrelation
-        excess = keep * self._far - self._near
-        squares = keep**2 * self._far2 - 2 * keep * self._both + self._near2
-        margin = math.sqrt(2 * math.log(20 * max(np.count_nonzero(self._far), 1)))
-        above: Bools = excess > margin * np.sqrt(np.maximum(squares, 0))
-        return above
+    def surely_above(self, autocorrelation: float) -> Floats:
+        """For each node, the autocorrelation of its row or of a dyad in it, if surely higher."""
+        slow = np.where(self._rows.surely_above(autocorrelation), self.autocorrelations, 0)
+        marked = self._dyads.surely_above(autocorrelation)
+        np.maximum.at(
+            slow, self._lasting[marked] // self._net.n, self._dyads.autocorrelations[marked]
+        )
+        return slow
 
-    def _add(self, near: Ints, far: Ints) -> None:
-        self._near += near
-        self._far += far
-        self._near2 += near**2
-        self._far2 += far**2
-        self._both += near * far
+    def _triples(self, draws: Sequence[Sequence[Ints]]) -> Iterator[tuple[Ints, Ints, Ints]]:
+        """A draw, the next of its chain, and the next of another chain, as sorted keys."""
+        before: list[Ints] = []
+        for moment in zip(*draws, strict=False):
+            now = [np.sort(dyad_keys(self._net.n, ties)) for ties in moment]
+            yield from ((earlier, now[c], now[c - 1]) for c, earlier in enumerate(before))
+            before = now
 
     def _distance(self, first: Ints, second: Ints) -> Ints:
         n = self._net.n

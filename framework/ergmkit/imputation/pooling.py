@@ -121,7 +121,7 @@ def _named(values: Any, ids: pd.Index | None) -> pd.Series:
     try:
         if isinstance(values, Mapping | pd.Series):
             return pd.Series(values, dtype=float)
-        if values is not None and np.ndim(values) == 0:
+        if np.ndim(values) == 0:
             return pd.Series([float(values)], ["value"])
         per_node = ids is not None and len(values) == len(ids)
         return pd.Series(np.asarray(values, float), ids if per_node else None)

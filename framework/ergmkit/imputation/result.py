@@ -25,12 +25,14 @@ class Imputation(GraphSequence):
         mixing: For each node with unknown dyads, the autocorrelation of its row from one draw of
             a chain to the next.
         sweeps: How many passes over the unknown rows lie between those draws.
+        seed: Repeats these draws, also if none was given.
     """
 
     model: Model
     coefficients: pd.DataFrame
     mixing: pd.Series
     sweeps: int
+    seed: int
 
     def tie_probabilities(self, zeros: bool | None = None) -> pd.DataFrame:
         """The share of draws in which each unknown dyad is a tie: source, target, probability.

@@ -62,13 +62,15 @@ class Evaluation:
     def run(self, splits: Sequence[Split], workers: int) -> list[Trial]:
         first, found, self._sweeps = self._trial(splits[0], workers)
         if found.fit is not None:
-            self._references = self._as_reference(found.fit)
+            self._references = self._as_reference(found.fit) or self._references
         inner = max(1, workers // max(len(splits) - 1, 1))
         return [first, *map_threads(lambda s: self._trial(s, inner)[0], splits[1:], workers)]
 
     def _as_reference(self, fit: Fit) -> list[Reference]:
         serves = self.settings.refit == "reuse" and fit.converged and fit.sample is not None
-        return [Reference(fit)] if serves else []
+        # A coefficient that one split sends to infinity is finite in the others.
+        is_like_full = np.array_equal(fit.fixed, self.full.fixed, equal_nan=True)
+        return [Reference(fit)] if serves and is_like_full else []
 
     def _trial(self, split: Split, workers: int) -> tuple[Trial, Refit, int]:
         settings, net = self.settings, self.full.net

@@ -28,6 +28,7 @@ from ergmkit.network.dyads import DyadSet
 
 # Twice the error that `converged` allows, which is still a fifth of the coefficients' own spread.
 _MOST_SHORTFALL = 4.0
+_MOST_VARIANCE_GROWTH = 3.0
 _SPACINGS, _DRAWS_PER_SPACING = 8, 4  # of each conditional chain, at first
 
 
@@ -62,11 +63,16 @@ class Reference:
             if not at_top:
                 return None
             if judge(surface).shortfall <= _MOST_SHORTFALL:
-                return _at(surface)
+                return self._if_alike(_at(surface))
             if _relative_error(surface, "conditional") < _relative_error(surface, "free") / 3:
                 return None
             draws = np.hstack([draws, completions.ensemble.sample(draws.shape[1], rows)])
         return None
+
+    def _if_alike(self, found: Refit) -> Refit | None:
+        """An error that has soared marks an estimate on its way to infinity: a real fit knows."""
+        growth = np.diag(found.covariance) / np.diag(self.fit.estimate.covariance)
+        return found if (growth < _MOST_VARIANCE_GROWTH).all() else None
 
     def _serves(self, bound: BoundModel) -> bool:
         own = self.problem.bound

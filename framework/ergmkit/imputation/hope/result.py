@@ -2,13 +2,17 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ergmkit.errors import ModelError, listing
 from ergmkit.imputation.hope.scores import ACCURACIES, BASELINES, MEASURES
+from ergmkit.model.model import Model
+from ergmkit.network.network import Network
 
 SETTING = ["model", "hide_rows"]
 
@@ -55,11 +59,17 @@ class Hope:
         predictions: Each scored cell: source, target, whether it is a tie, and its probability.
         refits: The estimate of each term after hiding, whether an earlier sample was reweighted
             for it, and whether it converged.
+        seed: Repeats this run, also if none was given.
+        options: The other arguments of `hope` that the scores depend on.
     """
 
     scores: pd.DataFrame
     predictions: pd.DataFrame
     refits: pd.DataFrame
+    models: Mapping[str, Model]
+    net: Network
+    seed: int
+    options: Mapping[str, Any]
 
     @property
     def accuracy(self) -> pd.Series | pd.DataFrame:

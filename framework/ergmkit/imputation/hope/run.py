@@ -19,7 +19,7 @@ from ergmkit.imputation.hope.leaks import require_design_bounds
 from ergmkit.imputation.hope.result import Hope
 from ergmkit.imputation.hope.scores import BASELINES, baselines, measure
 from ergmkit.imputation.hope.splits import Scheme, Split
-from ergmkit.imputation.impute import require_converged
+from ergmkit.imputation.impute import recorded_seed, require_converged
 from ergmkit.model.binding import Coefficients, bind
 from ergmkit.model.model import ModelLike
 from ergmkit.network.dyads import DyadSet
@@ -75,6 +75,7 @@ def hope(
     """
     scheme = Scheme.of(ties, nulls, repeats, hide_rows, folds, by, cells)
     settings = checked_settings(draws, refit, fix_coef, allow_unconverged)
+    seed = recorded_seed(seed)
     models, root, threads = named_models(model), seed_sequence(seed), worker_count(workers)
     net = _network(models, net)
     bounds = [bind(m.model if isinstance(m, Fit) else m, net) for m in models.values()]
@@ -104,7 +105,9 @@ def hope(
                 require_converged(full, "The fit to all the known dyads")
             for _, alike in groupby(splits, lambda split: split.hide_rows):
                 trials[name] += Evaluation(full, settings, own, bar).run(list(alike), threads)
-    return _tables(net, splits, trials)
+    used = {name: bound.model for name, bound in zip(models, bounds, strict=True)}
+    options = {**scheme.options, **vars(settings), "method": method}
+    return Hope(*_tables(net, splits, trials), used, net, seed, options)
 
 
 def checked_settings(
@@ -138,7 +141,9 @@ def _network(models: Mapping[str, Any], net: Network | None) -> Network:
     return net
 
 
-def _tables(net: Network, splits: list[Split], trials: Mapping[str, list[Trial]]) -> Hope:
+def _tables(
+    net: Network, splits: list[Split], trials: Mapping[str, list[Trial]]
+) -> tuple[pd.DataFrame, pd.DataFrame, pd.DataFrame]:
     def place(name: str, split: Split) -> dict[str, Any]:
         return {"model": name, "hide_rows": split.hide_rows, "repeat": split.repeat}
 
@@ -158,6 +163,4 @@ def _tables(net: Network, splits: list[Split], trials: Mapping[str, list[Trial]]
         for name, prediction in baselines(net.hiding(split.hidden), split).items()
     ]
     scores += sorted(simple, key=lambda row: BASELINES.index(row["model"]))
-    return Hope(
-        pd.DataFrame(scores), pd.concat(predictions, ignore_index=True), pd.DataFrame(refits)
-    )
+    return pd.DataFrame(scores), pd.concat(predictions, ignore_index=True), pd.DataFrame(refits)

@@ -81,6 +81,11 @@ class Scheme:
             cells,
         )
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """As plain values, but for any `cells`."""
+        return {name: value for name, value in vars(self).items() if name != "cells"}
+
     def splits(self, net: Network, free: DyadSet, seed: np.random.SeedSequence) -> list[Split]:
         """Among the `free` dyads. A repeat scores the same cells whatever rows are hidden too."""
         known, complete, splits = free - net.unknown, complete_respondents(net), []

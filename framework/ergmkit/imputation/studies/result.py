@@ -76,7 +76,10 @@ class Study:
         return table.set_index(["network", "hide_rows"])
 
     def regression(self, measure: str = "overall", hide_rows: float | None = None) -> pd.DataFrame:
-        """For each model, least squares of the networks' mean scores on their size and density."""
+        """For each model, least squares of the networks' mean scores on their size and density.
+
+        Models that score the same on every network, or were scored on under four, are left out.
+        """
         from scipy.special import stdtr
 
         predictors = pd.DataFrame(
@@ -85,7 +88,7 @@ class Study:
         tables = {}
         for model, means in self.accuracy(measure, hide_rows)[list(self.models)].items():
             y, x = means.dropna().to_numpy(), predictors[means.notna()].to_numpy()
-            if len(y) < 4 or np.linalg.matrix_rank(x) < 3:
+            if len(y) < 4 or np.linalg.matrix_rank(x) < 3 or np.ptp(y) < 1e-9:
                 continue
             estimate = np.linalg.lstsq(x, y)[0]
             residual, df = np.sum((y - x @ estimate) ** 2), len(y) - 3
@@ -98,7 +101,9 @@ class Study:
             fit = {"r_squared": 1 - residual / (len(y) * y.var()), "networks": len(y)}
             tables[model] = pd.DataFrame(columns | fit, predictors.columns)
         if not tables:
-            raise DataError("A regression needs four networks that differ in size and density.")
+            raise DataError(
+                "A regression needs four networks that differ in size, density and score."
+            )
         return pd.concat(tables, names=["model", "predictor"])
 
     def plot_models(self, hide_rows: float | None = None) -> Figure:

@@ -74,7 +74,7 @@ def study(
     nets, root = _named_networks(networks), lasting_seed(seed, folder)
     given = nested_models() if models is None else named_models(models)
     named = {name: as_model(model) for name, model in given.items()}
-    hiding = {"ties": ties, "nulls": nulls, "repeats": scheme.repeats, "folds": folds, "by": by}
+    hiding = {name: value for name, value in scheme.options.items() if name != "hide_rows"}
     options = _Options(
         {**hiding, **vars(settings), "method": method, "offset": offset},
         worker_count(1 if workers is None and executor is not None else workers),
