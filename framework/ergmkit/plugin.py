@@ -19,7 +19,7 @@ from ergmkit.network.attributes.categories import COLLAPSE_SMALLEST, Categories,
 from ergmkit.network.attributes.columns import Attribute, in_mode
 from ergmkit.network.attributes.dyadic import Covariate, DyadicCovariate, dyadic_covariate
 from ergmkit.network.attributes.labels import MISSING_LABEL, label
-from ergmkit.network.attributes.levels import LARGEST, SMALLEST, Levels, positions, select
+from ergmkit.network.attributes.levels import LARGEST, SMALLEST, Levels, as_array, positions, select
 from ergmkit.network.attributes.limits import (
     MOST_CYCLE_LENGTH,
     MOST_MIXING_LEVELS,
@@ -74,6 +74,7 @@ __all__ = [
     "Term",
     "Terms",
     "TermsLike",
+    "as_array",
     "as_constraints",
     "as_terms",
     "categories",

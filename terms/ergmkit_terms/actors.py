@@ -9,6 +9,7 @@ from ergmkit.plugin import (
     Levels,
     ModelError,
     Network,
+    as_array,
     define_term,
     positions,
 )
@@ -31,7 +32,7 @@ from ergmkit_terms.subgraphs import optionally_within
 def _own_ties(net: Network, stem: str, side: Side, nodes: Levels) -> BoundTerm:
     """As in R, nodes are numbered from 1 in names and in `I(...)`. Text gives their ids."""
     members = np.flatnonzero(side.nodes(net))
-    by_id = np.asarray(nodes).dtype.kind == "U"
+    by_id = as_array(nodes).dtype.kind == "U"
     picked = positions(nodes, (net.ids[members] if by_id else members + 1).tolist())
     if (picked < 0).any():
         raise ModelError(f"`nodes` names a node that is not among these {len(members):,}.")

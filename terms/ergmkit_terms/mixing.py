@@ -12,6 +12,7 @@ from ergmkit.plugin import (
     Levels,
     ModelError,
     Network,
+    as_array,
     categories,
     define_term,
     require_few_levels,
@@ -131,7 +132,7 @@ def attrcov(net: Network, attr: Attribute, mat: ArrayLike, *, na: object = None)
     """
     rows, columns = (categories(net, attr, None, na, mode) for mode in (0, 1))
     shape = (len(rows.labels), len(columns.labels))
-    weight = np.asarray(mat)
+    weight = as_array(mat)
     if weight.shape != shape or weight.dtype.kind not in "biuf" or not np.isfinite(weight).all():
         raise ModelError(f"`mat` must be a {shape[0]}×{shape[1]} matrix of finite numbers.")
     if not net.directed and not net.is_bipartite and not np.array_equal(weight, weight.T):

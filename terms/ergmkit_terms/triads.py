@@ -6,7 +6,16 @@ from functools import cache
 
 import numpy as np
 
-from ergmkit.plugin import BoundTerm, Levels, ModelError, Network, define_term, listing, positions
+from ergmkit.plugin import (
+    BoundTerm,
+    Levels,
+    ModelError,
+    Network,
+    as_array,
+    define_term,
+    listing,
+    positions,
+)
 from ergmkit_terms import LIBRARY
 from ergmkit_terms.sides import BOTH, DIRECTED, IN, OUT, UNDIRECTED
 from ergmkit_terms.steps import Steps
@@ -61,7 +70,7 @@ def triadcensus(net: Network, levels: Levels = None) -> BoundTerm:
     labels = _TYPES if net.directed else ["0", "1", "2", "3"]
     if levels is None:
         levels = range(1, len(types))
-    if np.asarray(levels).dtype.kind in "iuf":
+    if as_array(levels).dtype.kind in "iuf":
         known = np.isin(levels, np.arange(len(types)))
         levels = np.asarray(levels) + 1 if known.all() else "none"
     picked = positions(levels, labels)

@@ -97,7 +97,12 @@ def _computed(net: Network, ids: pd.Index, values: Any, name: str) -> pd.DataFra
             f"{len(ids):,} nodes."
         )
     nodes = net.ids if len(table) == net.n else ids
-    if not (table.index.is_unique and table.index.isin(nodes).all()):
-        table = table.set_axis(nodes)  # values follow ids where they have them, else node order
+    if isinstance(table.index, pd.RangeIndex) and table.index.start == 0:  # no ids, so in order
+        table = table.set_axis(nodes)
+    elif not (table.index.is_unique and table.index.isin(nodes).all()):
+        raise ModelError(
+            f"The attribute {name} is indexed by other things than the nodes' ids. Index it by "
+            "id, or pass its .to_numpy() in the order of the nodes."
+        )
     names = [c if isinstance(c, str) and c else f"{name}.{k}" for k, c in enumerate(table, 1)]
     return table.loc[ids].set_axis([name] if len(names) == 1 else names, axis=1)

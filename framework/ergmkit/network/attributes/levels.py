@@ -9,6 +9,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from ergmkit.arrays import Ints
 from ergmkit.errors import ErgmWarning, ModelError, listing
@@ -78,7 +79,7 @@ def positions(levels: Levels, values: Sequence[Any], sizes: Ints | None = None) 
         return levels.positions(sizes)
     named = _named(levels)
     if named is None:
-        return _by_position(np.array(_as_list(levels)), values)
+        return _by_position(as_array(_as_list(levels)), values)
     if len(set(named)) < len(named):
         raise ModelError(f"The levels {listing(named)} hold a repeat. Name each once.")
     known = {label(value): k for k, value in enumerate(values)}
@@ -98,6 +99,14 @@ def _named(levels: Levels) -> tuple[str, ...] | None:
     items = _as_list(levels.value if isinstance(levels, Verbatim) else levels)
     by_value = isinstance(levels, Verbatim) or any(isinstance(item, str) for item in items)
     return tuple(map(label, items)) if by_value else None
+
+
+def as_array(value: object) -> NDArray[Any]:
+    """An argument as an array, whose type says what it holds."""
+    try:
+        return np.asarray(value)
+    except ValueError:
+        raise ModelError(f"The rows of {value!r} differ in length. Make them equal.") from None
 
 
 def _as_list(items: Any) -> list[Any]:
