@@ -34,14 +34,14 @@ nodefactor("rank", levels=I(c(10, 2))) + nodefactor(c("rank", "flag"), levels=-(
 nodefactor("team", base=0) + nodefactor("team", base=2, levels=-1)
 nodefactor("flag", levels=-LARGEST) + nodefactor("flag", levels=SMALLEST)
 nodematch(c("flag", "rank"), TRUE) + nodematch("rank", levels=c("7", "10")) + nodematch(~score > 0)
-nodemix("rank", levels2=-(2:4)) + nodemix("flag", base=0) + nodemix("team", levels2=cbind(1:2, 2:3))
+nodemix("rank", levels2=-(2:4)) + nodemix("flag", base=2) + nodemix("team", levels2=cbind(1:2, 2:3))
 nodemix("flag", levels2=matrix(c("b", "", "", "a"), 2))
 mm(team ~ rank) + mm(. ~ team, levels2=TRUE) + mm(flag ~ team, levels=TRUE ~ -1) + mm(~rank > 3)
 absdiff("rank", 3) + absdiff("score", 0) + absdiffcat("score", levels=-(1:20))
 absdiffcat("rank", 2)
 smalldiff("score", 1.01) + diff("score", 3) + diff("rank", 0, "h-t", "negonly")
 nodecovrange("rank") + nodefactordistinct("rank") + nodefactordistinct("team", -1)
-isolates + twopath + threetrail + cycle(c(5, 4)) + triadcensus(TRUE) + balance
+isolates + twopath + threetrail + cycle(4:5) + triadcensus(TRUE) + balance
 gwdsp(1.7, TRUE) + gwnsp(1e-4, TRUE) + gwesp(1 / 3, TRUE) + dsp(c(2, 0)) + nsp(0:1) + esp(0:1)
 """
 ONE_MODE = """

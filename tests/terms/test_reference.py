@@ -22,7 +22,8 @@ def check(folder, case):
     found = ek.statistics(case["formula"], network(folder, case["data"]))
     where = f"{case['formula']} on {case['data']}"
     assert list(found.index) == case["names"], where
-    np.testing.assert_allclose(found, case["values"], rtol=1e-9, atol=1e-9, err_msg=where)
+    rtol = 1e-7 if case["formula"].startswith("Prod") else 1e-9  # R goes by way of logarithms
+    np.testing.assert_allclose(found, case["values"], rtol=rtol, atol=1e-9, err_msg=where)
 
 
 @pytest.mark.parametrize("case", cases_in(LOCAL), ids=lambda c: f"{c['data'][7:]}-{c['formula']}")

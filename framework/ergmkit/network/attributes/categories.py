@@ -158,9 +158,14 @@ def _filled(column: pd.Series[Any], na: object) -> pd.Series[Any]:
 
 
 def _combined(parts: Sequence[pd.Series[Any]], keep_missing: bool) -> pd.Series[Any]:
+    coded = [_factorized(part) for part in parts]
+    found = [value for _, values in coded for value in values]
+    numeric = all(isinstance(value, Real | np.bool_) for value in found)
+    as_numbers = numeric and not all(isinstance(value, bool | np.bool_) for value in found)
     texts = []
-    for k, part in enumerate(parts):
-        codes, values = _factorized(part)
+    for k, (part, (codes, values)) in enumerate(zip(parts, coded, strict=True)):
+        if as_numbers:  # beside numbers, R writes TRUE as 1
+            values = [value * 1 for value in values]
         labels = np.array([*map(label, values), MISSING_LABEL if keep_missing else None], object)
         texts.append(pd.DataFrame({k: labels[codes]}, part.index))
     table = texts[0]
