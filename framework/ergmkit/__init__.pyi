@@ -41,7 +41,11 @@ from .model.formula.functions import AsIs as AsIs
 from .model.formula.reading import Formula as Formula
 from .model.model import Model as Model
 from .model.term import Term as Term
+from .network.files.reading import read as read
+from .network.files.writing import write as write
+from .network.missingness import missingness as missingness
 from .network.network import Network as Network
+from .network.nominations import classify_nominations as classify_nominations
 from .sampling.simulation import Simulation as Simulation
 from .sampling.simulation import simulate as simulate
 from .sampling.statistics import statistics as statistics

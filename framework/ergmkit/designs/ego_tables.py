@@ -11,8 +11,9 @@ from ergmkit.arrays import Ints
 from ergmkit.designs.ego_networks import EgoNetworks
 from ergmkit.errors import DataError, listing
 from ergmkit.network.columns import Sets, separators
+from ergmkit.network.headers import column_named
 from ergmkit.network.ids import find, ids_named, locate, typed_ids
-from ergmkit.network.tables import Table, as_frame, attribute_table, column_named, is_path
+from ergmkit.network.tables import Table, as_frame, attribute_table, is_path
 
 _EGO = ("ego", "ego_id", "egoid", ".egoid")
 _ALTER = ("alter", "alter_id", "altid", ".altid", "id")

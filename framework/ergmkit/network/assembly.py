@@ -2,30 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ergmkit.arrays import Bools, Ints
+from ergmkit.arrays import Ints
 from ergmkit.errors import DataError, listing
 from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs
-from ergmkit.network.ids import as_index, locate
 from ergmkit.network.network import Network
 from ergmkit.network.notices import notify
+from ergmkit.network.selection import Selection, attribute, selected
 
 NO_PAIRS: Ints = np.empty((0, 2), np.int32)
-
-
-def attribute(nodes: pd.DataFrame, name: str, argument: str) -> pd.Series:
-    if not isinstance(name, str | int) or name not in nodes.columns:
-        raise DataError(
-            f"{argument} names the attribute {name!r}, but the nodes have "
-            f"{listing(nodes.columns, 30) or 'none'}."
-        )
-    return nodes[name]
 
 
 def empty_network(
@@ -94,8 +83,21 @@ def with_unknown_pairs(net: Network, pairs: Ints) -> Network:
     return net.hiding(listed)
 
 
-def with_nonrespondents(net: Network, nonrespondents: Iterable[Any] | None) -> Network:
-    if nonrespondents is None or not (absent := _marked(net, nonrespondents)).any():
+def means_silent(nodes: pd.DataFrame, who: Selection | None) -> bool:
+    """Whether the non-respondents are to be those who name nobody."""
+    return isinstance(who, str) and who == "silent" and who not in nodes.columns
+
+
+def with_nonrespondents(net: Network, who: Selection | None, spoke: Ints) -> Network:
+    """The nodes `spoke` named someone who is not among the ties."""
+    if who is None:
+        return net
+    if means_silent(net.nodes, who):
+        namers = net.ties[:, 0] if net.directed else net.ties.ravel()
+        absent = (np.bincount(np.r_[namers, spoke], minlength=net.n) == 0) & ~net.has_unidentified
+    else:
+        absent = selected(net.nodes, who, "`nonrespondents`")
+    if not absent.any():
         return net
     hidden = net.hiding(DyadSet.block(absent))
     if len(hidden.ties) < len(net.ties):
@@ -104,17 +106,3 @@ def with_nonrespondents(net: Network, nonrespondents: Iterable[Any] | None) -> N
             f"Non-respondents' listed ties are set aside as unknown: {describe_pairs(net, lost)}."
         )
     return hidden
-
-
-def _marked(net: Network, who: Iterable[Any]) -> Bools:
-    """The nodes in a list of ids, or those marked in a mask."""
-    values = as_index(who)
-    if values.dtype.kind == "b":
-        if len(values) != net.n:
-            raise DataError(f"`nonrespondents` marks {len(values)} nodes, but there are {net.n}.")
-        if isinstance(who, pd.Series) and who.index.name == "id":
-            return _marked(net, who.index[who.to_numpy(bool)])
-        return values.to_numpy(bool)
-    marked = np.zeros(net.n, bool)
-    marked[locate(net.ids, values, "`nonrespondents`")] = True
-    return marked

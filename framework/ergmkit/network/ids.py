@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from typing import Any
+from unicodedata import normalize
 
 import numpy as np
 import pandas as pd
@@ -12,10 +14,10 @@ from ergmkit.arrays import Ints
 from ergmkit.errors import DataError, listing
 from ergmkit.network.limits import require_node_count
 
-_WHOLE = r"(?:0|-?[1-9][0-9]{0,17})"  # "007" is a label, and longer numbers overflow
+_WHOLE = re.compile(r"(?:0|-?[1-9][0-9]{0,17})(?:\.0+)?")  # but "007" is a label
 
 
-def as_index(values: Iterable[Any]) -> pd.Index:
+def as_index(values: Any) -> pd.Index:
     if isinstance(values, pd.Index | pd.Series | np.ndarray | range):
         return pd.Index(values, tupleize_cols=False)
     alone = isinstance(values, str) or not isinstance(values, Iterable)
@@ -24,7 +26,7 @@ def as_index(values: Iterable[Any]) -> pd.Index:
 
 def id_text(value: object) -> str:
     whole = isinstance(value, float | np.floating) and float(value).is_integer()
-    return str(int(value)) if whole else str(value).strip()  # type: ignore[call-overload]
+    return str(int(value)) if whole else normalize("NFC", str(value).strip())  # type: ignore[call-overload]
 
 
 def texts(values: Iterable[Any]) -> pd.Index:
@@ -33,20 +35,22 @@ def texts(values: Iterable[Any]) -> pd.Index:
 
 def typed_ids(values: Iterable[Any]) -> pd.Index:
     """Integers if every id is written as one, and otherwise text."""
-    written = texts(values)
-    if not len(written) or not written.str.fullmatch(_WHOLE + r"(?:\.0+)?").all():
-        return pd.Index(written.tolist())
-    return pd.Index([int(text.partition(".")[0]) for text in written])
+    written: list[Any] = texts(values).tolist()
+    if all(map(_WHOLE.fullmatch, written)):
+        written = [int(text.partition(".")[0]) for text in written]
+    ids: pd.Index = pd.Index(np.array(written, object)).infer_objects()
+    return ids
 
 
 def checked_ids(values: Iterable[Any]) -> pd.Index:
     ids = as_index(values)
+    ids = ids.to_flat_index() if isinstance(ids, pd.MultiIndex) else ids
     require_node_count(len(ids))
     if not len(ids):
         raise DataError("The network has no nodes. List them in `nodes`.")
-    if (blank := ids.isna() | (ids.to_numpy(object) == "")).any():
+    if (blank := ids.isna() | ids.isin([""])).any():
         raise DataError(f"Node number {listing(np.flatnonzero(blank) + 1)} has no id. Give it one.")
-    if ids.dtype.kind == "f" and (ids.to_numpy() % 1 == 0).all() and abs(ids).max() < 2**53:
+    if ids.dtype.kind == "f" and (ids.to_numpy() % 1 == 0).all() and np.abs(ids).max() < 2**53:
         ids = ids.astype(np.int64)
     if isinstance(ids.dtype, pd.CategoricalDtype):
         ids = pd.Index(ids.tolist())
@@ -82,7 +86,7 @@ def locate(ids: pd.Index, values: Iterable[Any], where: str) -> Ints:
         strangers = listing(repr(id_text(value)) for value in wanted[positions < 0].unique())
         raise DataError(
             f"{where} names ids that are not among the nodes: {strangers}. The nodes are "
-            f"{listing(ids[:6], 5).removesuffix(' and 1 more')}{' ...' * (len(ids) > 5)}. "
+            f"{listing(ids, 5)}. "
             "Correct the ids, or add them to the nodes."
         )
     return positions
@@ -94,4 +98,5 @@ def ids_named(*columns: Iterable[Any]) -> pd.Index:
     distinct = [index for index in distinct if len(index)]
     if distinct and all(index.dtype.kind in "iu" for index in distinct):
         return pd.Index(np.unique(np.concatenate(distinct)))
-    return typed_ids(value for index in distinct for value in index).unique().sort_values()
+    ids: pd.Index = typed_ids(x for index in distinct for x in index).unique().sort_values()
+    return ids

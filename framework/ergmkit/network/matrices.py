@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -14,10 +13,13 @@ from ergmkit.arrays import Floats, Ints
 from ergmkit.errors import DataError
 from ergmkit.network import limits
 from ergmkit.network.assembly import describe_pairs, with_listed_ties, with_unknown_pairs
+from ergmkit.network.columns import as_numbers
 from ergmkit.network.dyads import dyad_keys, key_pairs
-from ergmkit.network.grid import read_grid
 from ergmkit.network.ids import find, locate, texts
+from ergmkit.network.matrix_cells import Matrix as Matrix
+from ergmkit.network.matrix_cells import grid_matrix
 from ergmkit.network.network import Network
+from ergmkit.network.tables import filled_grid, is_path
 from ergmkit.network.values import Coding
 
 
@@ -25,87 +27,87 @@ def is_sparse(matrix: object) -> bool:
     return hasattr(matrix, "tocoo")
 
 
-def as_matrix(matrix: Any, what: str) -> Any:
-    """A sparse matrix as it is, or else a DataFrame of floats. Unlabelled axes are ranges."""
-    if isinstance(matrix, str | os.PathLike):
-        matrix = read_grid(matrix).to_numpy()
-    if is_sparse(matrix) and matrix.ndim == 2:
+def is_labelled(axis: pd.Index | None) -> TypeGuard[pd.Index]:
+    """Whether labels are more than the numbers that pandas gives to any table."""
+    return axis is not None and not (
+        isinstance(axis, pd.RangeIndex) and axis.equals(pd.RangeIndex(len(axis)))
+    )
+
+
+def as_matrix(matrix: Any, what: str) -> Matrix:
+    if isinstance(matrix, Matrix):
         return matrix
+    if is_path(matrix):
+        return grid_matrix(filled_grid(matrix, ("matrix",)), str(matrix))
+    if isinstance(matrix, pd.DataFrame):
+        rest = texts(matrix.columns[1:])
+        if len(rest) == len(matrix) > 0 and set(texts(matrix.iloc[:, 0])) == set(rest):
+            matrix = matrix.set_index(matrix.columns[0])  # as read_csv leaves row labels
+        return Matrix(as_numbers(matrix, what), matrix.index, matrix.columns)
     try:
-        if isinstance(matrix, pd.DataFrame):
-            return pd.DataFrame(
-                matrix.to_numpy(float, na_value=np.nan), matrix.index, matrix.columns
-            )
-        cells = np.ma.filled(np.ma.asarray(matrix, float), np.nan)
+        cells = matrix if is_sparse(matrix) else _dense(matrix)
     except (TypeError, ValueError) as error:
         raise DataError(f"{what} must be a matrix of numbers: {error}.") from None
     if cells.ndim != 2:
         raise DataError(f"{what} must have rows and columns, but has the shape {cells.shape}.")
-    return pd.DataFrame(cells, copy=False)
+    return Matrix(cells)
 
 
-def axis_labels(matrix: Any) -> tuple[pd.Index | None, pd.Index | None]:
-    """The labels of the rows and of the columns, where they have any."""
-    if is_sparse(matrix):
-        return None, None
-    rows, columns = (
-        None if isinstance(axis, pd.RangeIndex) and axis.start == 0 else axis
-        for axis in (matrix.index, matrix.columns)
-    )
-    return rows, columns
+def _dense(matrix: Any) -> Any:
+    if isinstance(matrix, np.ma.MaskedArray):
+        return matrix.astype(float).filled(np.nan)
+    cells = np.asarray(matrix)
+    return cells if cells.dtype.kind in "biuf" else cells.astype(float)
 
 
-def axis_positions(net: Network, matrix: Any, what: str) -> tuple[Ints, Ints]:
+def axis_positions(net: Network, matrix: Matrix, what: str) -> tuple[Ints, Ints]:
     """The node of each row and of each column."""
-    rows, columns = axis_labels(matrix)
-    if matrix.shape == (net.n, net.n):
-        expected = [np.arange(net.n)] * 2
-        rows, columns = _shared_labels(rows, columns)
-    elif net.mode is not None:
+    rows, columns, shape = matrix.rows, matrix.columns, matrix.cells.shape
+    expected = [np.arange(net.n)] * 2
+    if net.mode is not None and shape != (net.n, net.n):
         expected = [np.flatnonzero(net.mode == k) for k in (0, 1)]
-    else:
-        expected = [np.arange(net.n)] * 2
-    if net.mode is not None and rows is not None and len(rows) < net.n:
-        first = find(net.ids, rows[:1])
-        expected = expected[::-1] if len(first) and first[0] in expected[1] else expected
-    if matrix.shape != tuple(map(len, expected)):
+        if is_labelled(rows) and np.isin(find(net.ids, rows), expected[1]).all():
+            expected.reverse()
+    elif is_labelled(rows) and is_labelled(columns):
+        columns = _unprefixed(columns, rows)
+    elif is_labelled(rows) or is_labelled(columns):  # one axis's labels serve both
+        rows = columns = rows if is_labelled(rows) else columns
+    if shape != tuple(map(len, expected)):
         raise DataError(
-            f"{what} is {matrix.shape[0]} × {matrix.shape[1]}, but the network's {net.n} nodes "
-            f"need {len(expected[0])} × {len(expected[1])}."
+            f"{what} is {shape[0]} × {shape[1]}, but the network's {net.n} nodes need "
+            f"{len(expected[0])} × {len(expected[1])}."
         )
-    found = []
-    for labels, positions in zip((rows, columns), expected, strict=True):
-        found.append(positions if labels is None else locate(net.ids, labels, what))
-        if not np.array_equal(np.sort(found[-1]), positions):
-            raise DataError(f"{what} must label each node of a mode once in its rows and columns.")
-    return found[0], found[1]
+    return _aligned(net, rows, expected[0], what), _aligned(net, columns, expected[1], what)
 
 
-def _shared_labels(
-    rows: pd.Index | None, columns: pd.Index | None
-) -> tuple[pd.Index | None, pd.Index | None]:
-    if rows is None or columns is None:
-        labels = columns if rows is None else rows
-        return labels, labels
-    return rows, unmangled(columns, rows)
+def _aligned(net: Network, labels: pd.Index | None, expected: Ints, what: str) -> Ints:
+    if labels is None:
+        return expected
+    if np.array_equal(np.sort(positions := find(net.ids, labels)), expected):
+        return positions
+    if not is_labelled(labels):
+        return expected
+    positions = locate(net.ids, _unprefixed(labels, net.ids[expected]), what)
+    if not np.array_equal(np.sort(positions), expected):
+        raise DataError(f"{what} must label each of its nodes once, in its rows and its columns.")
+    return positions
 
 
-def unmangled(columns: pd.Index, rows: pd.Index) -> pd.Index:
-    """R writes the columns of the rows 1, 2 as X1, X2 or V1, V2."""
-    written = texts(rows)
-    same = any(texts(columns).equals(prefix + written) for prefix in "XV")
-    return rows if same else columns
+def _unprefixed(labels: pd.Index, ids: pd.Index) -> pd.Index:
+    """R turns the ids 1, 2 into the column names X1, X2; people into id1, id2."""
+    bare = texts(labels).str.replace(r"^(?:X|V|id)(?=\d)", "", regex=True)
+    return bare if set(bare) == set(texts(ids)) else labels
 
 
 def as_covariate(net: Network, matrix: Any, name: str) -> Floats:
     """A nodes × nodes array, from one of that shape or mode 1 × mode 2. Labels are ids."""
     what = f"The covariate {name!r}"
-    table = as_matrix(matrix, what)
-    rows, columns = axis_positions(net, table, what)
     limits.require_within(
         net.n**2, limits.MOST_CELLS, f"cells of the covariate {name!r}", "Use node attributes."
     )
-    cells = table.toarray() if is_sparse(table) else table.to_numpy()
+    table = as_matrix(matrix, what)
+    rows, columns = axis_positions(net, table, what)
+    cells = table.cells.toarray() if is_sparse(table.cells) else table.cells
     square = np.zeros((net.n, net.n))
     square[np.ix_(rows, columns)] = cells
     if len(rows) < net.n:
@@ -123,36 +125,40 @@ def with_covariates(net: Network, covariates: Mapping[str, Any] | None) -> Netwo
     return replace(net, covariates={**net.covariates, **added})
 
 
-def with_adjacency(net: Network, matrix: Any, coding: Coding, what: str) -> Network:
-    """The ties and unknown dyads of a matrix from `as_matrix`."""
+def with_adjacency(net: Network, matrix: Matrix, coding: Coding, what: str) -> Network:
     rows, columns = axis_positions(net, matrix, what)
-    if np.any(coding.of_cells(np.zeros(1), what)):
-        raise DataError("0 in a matrix is the absence of a tie. Recode the matrix to change that.")
-    if is_sparse(matrix):
-        entries = matrix.tocoo(copy=True)
+    zero_counts = np.any(coding.of_cells(np.zeros(1), what))
+    if is_sparse(matrix.cells):
+        if zero_counts:
+            raise DataError("0 in a sparse matrix is always the absence of a tie. Recode it.")
+        entries = matrix.cells.tocoo(copy=True)
         entries.sum_duplicates()
         i, j, values = entries.row, entries.col, entries.data.astype(float)
     else:
-        i, j = np.nonzero(cells := matrix.to_numpy())
-        values = cells[i, j]
+        i, j = np.nonzero(np.ones(matrix.cells.shape, bool) if zero_counts else matrix.cells)
+        values = matrix.cells[i, j].astype(float)
     pairs = np.column_stack([rows[i], columns[j]])
-    on_diagonal = pairs[:, 0] == pairs[:, 1]
-    if coding.tie_values is None:  # a diagonal is often filled with a code of its own
-        values = np.where(on_diagonal & (values != 1), 0, values)
-    tied, unknown = coding.of_cells(values, what)
+    is_cell = (pairs[:, 0] != pairs[:, 1]) | (values == 1)  # diagonals have codes of their own
+    if coding.tie_values is not None:
+        is_cell |= values != 0
+    tied, unknown = (pairs[is_cell][marks] for marks in coding.of_cells(values[is_cell], what))
     if not net.directed and len(rows) == net.n:
-        _require_symmetric(net, pairs[tied], pairs[unknown], what)
-    return with_unknown_pairs(with_listed_ties(net, pairs[tied]), pairs[unknown])
+        _require_symmetric(net, tied, what)
+        _require_symmetric(net, unknown, what)
+    return with_unknown_pairs(with_listed_ties(net, tied), unknown)
 
 
-def _require_symmetric(net: Network, tied: Ints, unknown: Ints, what: str) -> None:
-    for pairs in (tied, unknown):
-        lone = np.setdiff1d(dyad_keys(net.n, pairs), dyad_keys(net.n, pairs[:, ::-1]))
-        if len(lone):
-            raise DataError(
-                f"{what} is not symmetric, at {describe_pairs(net, key_pairs(net.n, lone))}. "
-                "Read it with directed=True, or make it symmetric first, as with np.fmax(m, m.T)."
-            )
+def one_way(n: int, pairs: Ints) -> Ints:
+    """The pairs whose reverse is not among them."""
+    return key_pairs(n, np.setdiff1d(dyad_keys(n, pairs), dyad_keys(n, pairs[:, ::-1])))
+
+
+def _require_symmetric(net: Network, pairs: Ints, what: str) -> None:
+    if len(lone := one_way(net.n, pairs)):
+        raise DataError(
+            f"{what} is not symmetric, at {describe_pairs(net, lone)}. Read it with "
+            "directed=True, or make it symmetric first, as with np.fmax(m, m.T)."
+        )
 
 
 def adjacency(net: Network) -> Floats:

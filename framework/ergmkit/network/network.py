@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from ergmkit.arrays import Floats, Ints
+from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.errors import DataError, listing
 from ergmkit.network.bounds import DegreeBounds
 from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs
@@ -28,7 +28,8 @@ class Options(TypedDict, total=False):
 
     Attributes:
         directed: By default true, unless the network is bipartite or its source says otherwise.
-        nonrespondents: The ids of the nodes whose whole rows are unknown, or a mask of them.
+        nonrespondents: The nodes whose whole rows are unknown: ids, a mask, the name of a yes/no
+            attribute, a comparison such as "responded == 0", or "silent" for all who name nobody.
         missing: Single unknown dyads, as source and target. They override listed ties.
         unidentified: Further ties that are known only by their group: source, count, and attribute
             columns that say which group (an empty cell means any).
@@ -36,17 +37,19 @@ class Options(TypedDict, total=False):
         covariates: Dyadic matrices by name. A DataFrame's labels are ids.
         sets: The attributes whose text lists several values, as in "chess;band"; or a mapping from
             each to its separator.
+        value: The column or edge attribute that holds weights, if not "weight" or "value".
         tie_values: Which weights are ties: numbers, "positive", or a function of an array.
         unknown_values: Which weights stand for unknown dyads, besides NaN.
     """
 
     directed: bool | None
-    nonrespondents: Iterable[Any] | None
+    nonrespondents: str | Iterable[Any] | None
     missing: Table | None
     unidentified: Table | None
     bipartite: str | bool | None
     covariates: Mapping[str, Any] | None
     sets: Sets
+    value: str | None
     tie_values: Values | None
     unknown_values: Values | None
 
@@ -112,6 +115,28 @@ class Network:
 
         return from_graph(networkx_parts(graph), Settings.of(options))
 
+    @staticmethod
+    def from_nominations(roster: Table, sheet: Table | None = None, **options: Any) -> Network:
+        """From a roster (id, then attributes) and a sheet of who named whom.
+
+        A wide sheet has a row for each respondent; a long one has the columns source, target and
+        perhaps list. Without a sheet, the roster's own columns hold the nominations. Whoever has no
+        row is a non-respondent. Besides `Options`, it takes:
+
+        Args:
+            lists: The columns of nominations, or their stem ("friend" for friend1, friend2, ...).
+                With `by`, a mapping from each of its values to those, or to a name in "list".
+            by: The attribute that says who belongs on which list, such as "sex".
+            off_roster: Who is in the network but was left off the printed roster.
+            unidentified_codes: The codes for someone who belongs on the list but is not identified.
+            off_roster_codes: The codes for someone who belongs on the list and is off the roster.
+            outside_codes: The codes for someone outside the network.
+            blank_codes: The codes for an unused place.
+        """
+        from ergmkit.network.nominations import from_nominations
+
+        return from_nominations(roster, sheet, options)
+
     def to_igraph(self) -> Any:
         """The known ties, with ids in "name". `from_igraph` recovers all else from the graph."""
         from ergmkit.network.graphs import to_igraph
@@ -147,8 +172,7 @@ class Network:
         if self.unknown:
             parts[0] += f", {self.count(self.unknown):,} unknown dyads"
         if self.counts:
-            counted = np.any([bounds.low.any(axis=1) for bounds in self.counts], axis=0)
-            parts.append(f"unidentified ties from {counted.sum():,} nodes")
+            parts.append(f"unidentified ties from {self.has_unidentified.sum():,} nodes")
         for what, names in (("attributes", self.nodes.columns), ("covariates", self.covariates)):
             if len(names):
                 parts.append(f"{what}: {listing(names)}")
@@ -165,6 +189,12 @@ class Network:
     @property
     def is_bipartite(self) -> bool:
         return self.mode is not None
+
+    @property
+    def has_unidentified(self) -> Bools:
+        """Which nodes are known to have ties that are not among `ties`."""
+        lows = [np.zeros((self.n, 1), bool), *(bounds.low > 0 for bounds in self.counts)]
+        return np.asarray(np.hstack(lows).any(axis=1))
 
     @cached_property
     def dyads(self) -> DyadSet:

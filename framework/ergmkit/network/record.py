@@ -2,17 +2,24 @@
 
 from __future__ import annotations
 
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from ergmkit.arrays import Ints
-from ergmkit.errors import DataError
-from ergmkit.network import limits
+from ergmkit.errors import DataError, ErgmError, listing
+from ergmkit.network import assembly, limits
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
 from ergmkit.network.dyads import DyadSet, Pattern
+from ergmkit.network.ids import checked_ids, find
+from ergmkit.network.matrices import with_covariates
 from ergmkit.network.network import Network
+from ergmkit.network.notices import notify
 
 VERSION = 1
 
@@ -26,9 +33,29 @@ def to_record(net: Network) -> dict[str, Any]:
     }
 
 
+@contextmanager
+def checking(what: str) -> Iterator[None]:
+    """Report whatever goes wrong with a record's contents as damage to it."""
+    try:
+        yield
+    except ErgmError:
+        raise
+    except (LookupError, TypeError, ValueError, AttributeError, OverflowError, RecursionError) as e:
+        raise DataError(f"The {what} is damaged ({e!r}). Write it again, or delete it.") from None
+
+
+@contextmanager
+def parsed(text: Any, what: str) -> Iterator[dict[str, Any]]:
+    with checking(what):
+        record = json.loads(text)
+        if record["version"] != VERSION:
+            raise DataError(f"The {what} has version {record['version']}. Upgrade ergmkit.")
+        yield record
+
+
 def with_record(net: Network, record: dict[str, Any]) -> Network:
     """The network with what `to_record` kept of one on the same nodes."""
-    try:
+    with checking("record of unknown dyads"):
         if record["version"] != VERSION:
             raise ValueError(f"its version is {record['version']}, not {VERSION}")
         if record["second_mode"] is not None:
@@ -37,11 +64,36 @@ def with_record(net: Network, record: dict[str, Any]) -> Network:
             net = replace(net, mode=mode, directed=False)
             net = replace(net, ties=net.canonical(net.ties))
         counts = tuple(_bounds(net.n, bounds) for bounds in record["counts"])
-        return replace(net.hiding(_dyads(net.n, record["unknown"])), counts=counts)
-    except (LookupError, TypeError, ValueError, OverflowError) as error:
+        for dyads in (_dyads(net.n, record["unknown"]), *(bounds.scope for bounds in counts)):
+            net = net.hiding(dyads) if dyads else net
+        return replace(net, counts=counts)
+
+
+def restored(net: Network, record: dict[str, Any], covariates: Any, what: str) -> Network:
+    """Apply a record that lists its "ids", whose nodes may since have moved or been deleted."""
+    with checking(what):
+        ids = checked_ids(record["ids"])
+        has_content = covariates or record["second_mode"] or record["counts"]
+        if not (has_content or _dyads(len(ids), record["unknown"])):
+            return net
+    order = find(ids, net.ids)
+    if (order < 0).any():
         raise DataError(
-            f"The record of unknown dyads is damaged ({error}). Write it again."
-        ) from None
+            f"Nodes {listing(net.ids[order < 0])} were added or renamed after the {what} recorded "
+            "unknown dyads, modes or covariates. Undo that, or delete the record."
+        )
+    original = with_record(assembly.empty_network(pd.DataFrame(index=ids), net.directed), record)
+    kept = replace(with_covariates(original, covariates).take(order), nodes=net.nodes)
+    if kept.mode is None:
+        kept = replace(kept, mode=net.mode)
+    kept = assembly.with_listed_ties(kept, net.ties)
+    if (clash := kept.unknown.contains(kept.ties[:, 0], kept.ties[:, 1])).any():
+        notify(
+            f"The ties {assembly.describe_pairs(kept, kept.ties[clash])} are set aside, since the "
+            f"{what} has them as unknown. Delete it to read them as ties."
+        )
+    kept = replace(kept, covariates={**net.covariates, **kept.covariates})
+    return kept.hiding(kept.unknown | net.unknown)
 
 
 def _below(limit: int, values: Any) -> Ints:

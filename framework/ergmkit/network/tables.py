@@ -3,99 +3,150 @@
 from __future__ import annotations
 
 import os
+import re
 from collections.abc import Iterable, Mapping
-from typing import Any
+from typing import Any, TypeGuard
 
 import numpy as np
 import pandas as pd
 
 from ergmkit.errors import DataError, listing
-from ergmkit.network.columns import Sets, as_sets, holds_sets, separators, typed_column
+from ergmkit.network import headers
+from ergmkit.network.columns import Sets, as_sets, holds_sets, is_number, separators, typed_column
 from ergmkit.network.grid import PathLike, read_grid
-from ergmkit.network.ids import as_index, checked_ids, typed_ids
+from ergmkit.network.headers import column_named
+from ergmkit.network.ids import as_index, checked_ids, find, typed_ids
 
 Table = pd.DataFrame | PathLike | Mapping[str, Any] | Iterable[Any]
-END_NAMES = (
-    ("source", "target"),
-    ("from", "to"),
-    ("sender", "receiver"),
-    ("ego", "alter"),
-    ("tail", "head"),
-)
+NODE_SHEETS = ("nodes", "vertices", "roster", "attributes")
+TIE_SHEETS = ("edges", "ties")
+_ID_LIKE = re.compile(r"(?i).*(?:id|name|label|node|vertex|actor|pupil|student|person)s?|")
 
 
-def is_path(table: object) -> bool:
+def is_path(table: object) -> TypeGuard[PathLike]:
     return isinstance(table, str | os.PathLike)
 
 
-def column_named(frame: pd.DataFrame, *names: str) -> Any:
-    """The label of the first of `names` that is a column, in any case; or None."""
-    labels = {str(label).strip().lower(): label for label in reversed(frame.columns)}
-    return next((labels[name.lower()] for name in names if name.lower() in labels), None)
+def as_frame(table: Any, what: str) -> pd.DataFrame:
+    """A file's cells come as text."""
+    if is_path(table):
+        return keyed_cells(filled_grid(table, ()), str(table))
+    try:
+        whole = isinstance(table, pd.DataFrame | Mapping | np.ndarray)
+        frame = pd.DataFrame(table if whole else list(table))
+    except (TypeError, ValueError) as error:
+        raise DataError(f"{what} must be a DataFrame, a path or rows: {error}.") from None
+    return headers.require_distinct(frame, what)
 
 
-def with_header(grid: pd.DataFrame) -> pd.DataFrame:
-    return grid.iloc[1:].set_axis(grid.iloc[0].tolist(), axis=1) if len(grid) else grid
+def filled_grid(path: PathLike, sheets: tuple[str, ...]) -> pd.DataFrame:
+    grid = read_grid(path, sheets)
+    if grid.empty:
+        raise DataError(f"{path} is empty. Even a table without rows needs its column names.")
+    return grid
 
 
-def as_frame(table: Table, what: str) -> pd.DataFrame:
-    """A file's cells come as text, under its first row."""
-    if isinstance(table, str | os.PathLike):
-        frame = with_header(read_grid(table))
-    else:
-        try:
-            whole = isinstance(table, pd.DataFrame | Mapping | np.ndarray)
-            frame = pd.DataFrame(table if whole else list(table))  # type: ignore[arg-type]
-        except (TypeError, ValueError) as error:
-            raise DataError(f"{what} must be a DataFrame, a path or rows: {error}.") from None
-    if frame.columns.has_duplicates:
-        repeated = listing(map(repr, frame.columns[frame.columns.duplicated()]))
-        raise DataError(f"{what} has several columns called {repeated}. Rename them.")
-    return frame
+def keyed_cells(grid: pd.DataFrame, what: str) -> pd.DataFrame:
+    """A file's table that has a row for each node, as text under its column names."""
+    named = headers.from_header(grid, lambda row: "id" in row)
+    if named is None:
+        named = headers.below_title(grid)
+        first = named.iloc[0].tolist()
+        if len(first) == 1 and is_number(first[0]):
+            return headers.without_total(named.set_axis(["id"], axis=1), what)
+        recurs = (named.iloc[1:] == first).any(axis=None) or any(map(is_number, first))
+        if (recurs or len(first) == 1) and not _ID_LIKE.fullmatch(first[0]):
+            raise DataError(
+                f"{what}: line {named.index[0]} ({listing(first, 5)}) may be data rather than "
+                'column names. Start with a line of names, and call the column of ids "id".'
+            )
+    return headers.require_distinct(headers.with_header(named, what), what)
+
+
+def id_column(frame: pd.DataFrame) -> Any:
+    """The column "id", or else the first, which may follow the row numbers of R or pandas."""
+    key = column_named(frame, "id")
+    return frame.columns[0] if key is None else key
 
 
 def node_table(nodes: Table, sets: Sets = ()) -> pd.DataFrame:
     """Attributes, indexed by id: the column "id", or else a labelled index or the first column."""
+    if isinstance(nodes, int | np.integer):
+        nodes = range(nodes)
     if isinstance(nodes, range | pd.Index):
         return pd.DataFrame(index=checked_ids(nodes))
+    if is_path(nodes):
+        return typed_nodes(keyed_cells(filled_grid(nodes, NODE_SHEETS), str(nodes)), sets)
     frame = as_frame(nodes, "`nodes`")
-    key = column_named(frame, "id")
     labelled = frame.index.name is not None or frame.index.dtype.kind not in "iu"
-    if key is None and not labelled and len(frame.columns):
-        key = frame.columns[0]
-    ids = frame.index if key is None else as_index(frame[key])
-    attributes = frame if key is None else frame.drop(columns=key)
-    return attribute_table(
-        typed_ids(ids) if is_path(nodes) else ids, attributes, sets, is_path(nodes)
-    )
+    is_index = frame.index.name == "id" or (labelled and column_named(frame, "id") is None)
+    if is_index or frame.columns.empty:
+        return attribute_table(frame.index, frame, sets)
+    key = id_column(frame)
+    return attribute_table(as_index(frame[key]), frame.drop(columns=key), sets)
+
+
+def typed_nodes(cells: pd.DataFrame, sets: Sets = ()) -> pd.DataFrame:
+    """The nodes of a table of text."""
+    key = id_column(cells)
+    if (blank := cells[key] == "").any():
+        raise DataError(f"Line {listing(cells.index[blank])} of the nodes has no id. Give it one.")
+    attributes = cells.drop(columns=[key, ""], errors="ignore")
+    return attribute_table(typed_ids(cells[key]), attributes, sets, is_text=True)
 
 
 def attribute_table(
     ids: Iterable[Any], attributes: pd.DataFrame, sets: Sets = (), is_text: bool = False
 ) -> pd.DataFrame:
     frame = attributes.set_axis(checked_ids(ids)).copy()
-    split = separators(sets, frame.columns)
+    split, decimal_comma = separators(sets, frame.columns), frame.attrs.get("decimal_comma", False)
+    frame.attrs = {}
     for name, cells in list(frame.items()):
-        if name in split or holds_sets(cells):
+        if name in split or (not is_text and holds_sets(cells)):
             frame[name] = as_sets(cells, split.get(str(name)))
         elif is_text:
-            frame[name] = typed_column(cells)
+            frame[name] = typed_column(cells, decimal_comma)
     return frame
 
 
-def end_columns(frame: pd.DataFrame) -> list[Any] | None:
-    named = ([column_named(frame, name) for name in names] for names in END_NAMES)
-    return next((ends for ends in named if None not in ends), None)
-
-
-def dyad_table(table: Table, what: str, ids: pd.Index | None) -> pd.DataFrame:
+def dyad_table(
+    table: Table, what: str, ids: pd.Index | None, sheets: tuple[str, ...] = TIE_SHEETS
+) -> pd.DataFrame:
     """A table whose first two columns hold the ends of dyads."""
-    frame = as_frame(table, what)
+    if is_path(table):
+        frame = dyad_cells(filled_grid(table, sheets), what := str(table), ids)
+    else:
+        frame = as_frame(table, what)
     if frame.empty and len(frame.columns) < 2:
         return pd.DataFrame({"source": [], "target": []})
     if len(frame.columns) < 2:
-        raise DataError(
-            f"{what} needs the columns source and target, but has only {listing(frame)}."
-        )
-    ends = end_columns(frame) or list(frame.columns[:2])
+        raise DataError(f"{what} needs the columns source and target, but has {listing(frame)}.")
+    ends = headers.end_columns(frame) or list(frame.columns[:2])
     return frame[[*ends, *(label for label in frame.columns if label not in ends)]]
+
+
+def dyad_cells(grid: pd.DataFrame, what: str, ids: pd.Index | None) -> pd.DataFrame:
+    """A file's list of dyads, which may lack column names."""
+    named = headers.from_header(grid, headers.names_ends)
+    if named is None:
+        named = headers.below_title(grid)
+        if named.shape[1] > 1 and _starts_with_data(named, what, ids):
+            names = ["source", "target", "weight", *range(4, named.shape[1] + 1)]
+            return headers.without_total(named.set_axis(names[: named.shape[1]], axis=1), what)
+    frame = headers.require_distinct(headers.with_header(named, what), what)
+    return frame.drop(columns="", errors="ignore")  # the row numbers of R or pandas
+
+
+def _starts_with_data(grid: pd.DataFrame, what: str, ids: pd.Index | None) -> bool:
+    first, rest = grid.iloc[0, :2].tolist(), grid.iloc[1:, :2].to_numpy().ravel()
+    if ids is not None:
+        return bool((find(ids, first) >= 0).any()) or all(map(is_number, first))
+    if any(map(is_number, grid.iloc[0])) or np.isin(rest, [cell for cell in first if cell]).any():
+        return True
+    stems = {re.sub(r"(?i)[\W_]*(?:\d|[ab])$", "", cell) for cell in first}
+    if all(map(is_number, rest[:100])) or (len(stems) == 1 and _ID_LIKE.fullmatch(stems.pop())):
+        return False
+    raise DataError(
+        f"{what}: line {grid.index[0]} ({listing(first)}) may be a tie or the column names. Start "
+        'with the line "source,target", or give the nodes.'
+    )

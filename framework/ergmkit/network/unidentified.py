@@ -18,13 +18,14 @@ import pandas as pd
 from ergmkit.arrays import Bools, Ints
 from ergmkit.errors import DataError, listing
 from ergmkit.network import limits
-from ergmkit.network.assembly import attribute
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
-from ergmkit.network.columns import as_sets, holds_sets
+from ergmkit.network.columns import as_numbers, as_sets, typed_column
 from ergmkit.network.dyads import DyadSet
-from ergmkit.network.ids import find, id_text, locate, texts
+from ergmkit.network.headers import column_named, from_header, require_distinct, with_header
+from ergmkit.network.ids import id_text, locate
 from ergmkit.network.network import Network
-from ergmkit.network.tables import column_named
+from ergmkit.network.selection import attribute, has_value
+from ergmkit.network.tables import Table, as_frame, filled_grid, is_path
 
 _FEWER_GROUPS = "Describe the unidentified ties by fewer, coarser groups."
 
@@ -39,17 +40,34 @@ class Unidentified:
     counts: Ints
 
 
-def unidentified_rows(net: Network, table: pd.DataFrame) -> list[Unidentified]:
-    """From the columns source and count, and attributes that describe the group."""
-    if table.empty:
-        return []
-    source, count = column_named(table, "source"), column_named(table, "count")
+def unidentified_table(table: Table) -> pd.DataFrame:
+    """The columns source and count, then the attributes that describe the group."""
+    what = "`unidentified`"
+    if is_path(table):
+        grid = filled_grid(table, ("unidentified",))
+        named = from_header(grid, lambda row: "source" in row and "count" in row)
+        frame = require_distinct(with_header(grid if named is None else named, what), what)
+        frame = frame.drop(columns="", errors="ignore")
+    else:
+        frame = as_frame(table, what).rename(columns={0: "source", 1: "count"})
+    if not len(frame):
+        return pd.DataFrame({"source": [], "count": []})
+    source, count = column_named(frame, "source"), column_named(frame, "count")
     if source is None or count is None:
-        raise DataError(
-            f"`unidentified` needs the columns source and count, but has {listing(table)}."
-        )
+        raise DataError(f"{what} needs the columns source and count, but has {listing(frame)}.")
+    described = frame.drop(columns=[source, count])
+    if is_path(table):
+        for name, cells in list(described.items()):
+            several = cells.str.contains(";").any()
+            described[name] = as_sets(cells, ";") if several else typed_column(cells)
+    return pd.concat([frame[[source, count]], described], axis=1)
+
+
+def unidentified_rows(net: Network, table: pd.DataFrame) -> list[Unidentified]:
+    """The groups of an `unidentified_table`."""
+    source, count = table.columns[:2]
     sources = locate(net.ids, table[source], "`unidentified`")
-    counts = pd.to_numeric(table[count], errors="coerce").to_numpy(float, na_value=np.nan)
+    counts = as_numbers(table[count], "The column of counts in `unidentified`")
     if (odd := ~((counts >= 0) & (counts < UNBOUNDED) & (counts == np.floor(counts)))).any():
         raise DataError(
             f"`unidentified` gives nodes {listing(net.ids[sources[odd]])} the counts "
@@ -75,29 +93,21 @@ def unidentified_rows(net: Network, table: pd.DataFrame) -> list[Unidentified]:
 def _group(net: Network, wanted: dict[Any, frozenset[Any] | None]) -> tuple[str, Bools]:
     members, doubtful, parts = np.ones(net.n, bool), np.zeros(net.n, bool), []
     for name, values in wanted.items():
-        column = attribute(net.nodes, name, "`unidentified`")
+        label = name if name in net.nodes else column_named(net.nodes, str(name)) or name
+        column = attribute(net.nodes, label, "`unidentified`")
         if values:
             blank = column.isna().to_numpy()
             members &= has_value(column, values) | blank
             doubtful |= blank
             parts.append(f"{name} = {' or '.join(sorted(map(id_text, values)))}")
-    label = " and ".join(parts) or "anyone"
+    group = " and ".join(parts) or "anyone"
     if (doubtful := doubtful & members).any():
         raise DataError(
-            f"`unidentified` has ties to {label}, but nodes {listing(net.ids[doubtful])} lack that "
+            f"`unidentified` has ties to {group}, but nodes {listing(net.ids[doubtful])} lack that "
             "attribute. Give them a value. If they may be meant, give them one such as '?' and "
-            "name both in the cell, as in {'F', '?'}."
+            "name both in the cell, as in {'F', '?'} or, in a file, F;?."
         )
-    return label, members
-
-
-def has_value(column: pd.Series, values: frozenset[Any]) -> Bools:
-    """The nodes that have one of the values, or hold one in their set."""
-    if holds_sets(column):
-        wanted = set(texts(values))
-        return np.array([not wanted.isdisjoint(map(id_text, cell or ())) for cell in column])
-    equal: Bools = column.isin(values).to_numpy(bool) | (find(texts(values).unique(), column) >= 0)
-    return equal
+    return group, members
 
 
 def _require_few_groups(net: Network, groups: int) -> None:
@@ -123,7 +133,7 @@ def with_unidentified(net: Network, rows: Sequence[Unidentified], listed: Ints) 
     kind = np.full(net.n, -1)
     kind[sources] = profile_of.ravel()
     heads = [
-        np.flatnonzero(np.any([rows[g].members for g in np.flatnonzero(own)], axis=0))
+        np.flatnonzero(np.any([rows[g].members for g in np.flatnonzero(own).tolist()], axis=0))
         for own in profiles
     ]
     named = DyadSet.from_pairs(net.n, listed, symmetric=not net.directed)
@@ -140,8 +150,8 @@ def _hall_bounds(
     labels: dict[int, str] = {}
     entries = []
     for k, profile in enumerate(profiles):
-        own, sources = np.flatnonzero(profile), np.flatnonzero(kind == k)
-        given = counts[np.ix_(sources, own)]
+        own, sources = np.flatnonzero(profile).tolist(), np.flatnonzero(kind == k)
+        given = counts[sources][:, own]
         for union, label in _unions({masks[g]: rows[g].label for g in own}).items():
             labels.setdefault(union, label)
             within = [masks[g] | union == union for g in own]

@@ -14,6 +14,7 @@ from ergmkit.errors import DataError, listing
 from ergmkit.network.notices import notify
 
 Values = float | Iterable[float] | Literal["positive"] | Callable[[Floats], ArrayLike]
+SIENA_CODES = frozenset((0, 1, 9, 10, 11))
 
 
 def describe_values(values: Floats) -> str:
@@ -46,6 +47,12 @@ class Coding:
         weights = values[~unknown]
         if self.tie_values is not None or not (weights > 0).all():
             return self.of_cells(values, what)
+        if {1, 9} <= set(np.unique(weights)) <= SIENA_CODES and self.unknown_values is None:
+            raise DataError(
+                f"{what} has the values {describe_values(weights)}, which may be weights or "
+                "RSiena's codes (9 missing, 10 structural zero, 11 structural one). Pass "
+                'tie_values="positive" for weights, or tie_values=[1, 11] and unknown_values=9.'
+            )
         if (weights != 1).any():
             notify(
                 f"{what} has weights ({describe_values(weights)}). Each listed pair is read as one "

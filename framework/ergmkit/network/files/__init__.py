@@ -1,0 +1,1 @@
+"""Networks in files: `read`, `write` and the formats behind them."""
