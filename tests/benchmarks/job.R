@@ -36,9 +36,17 @@ task <- function() switch(job$task,
   gof = {gof(fitted); NULL},
   probabilities = {predict(fitted); NULL}
 )
-times <- c()
-while (sum(times) < 0.5) {
-  spent <- system.time(result <- task(), gcFirst = FALSE)
-  times <- c(times, spent[["user.self"]] + spent[["sys.self"]])
+cpu <- function() sum(proc.time()[c("user.self", "sys.self")])
+start <- cpu()
+result <- task()
+spent <- cpu() - start
+calls <- 1
+if (spent < 0.5) {  # a quick task is timed again, warm and repeatedly
+  start <- cpu()
+  calls <- 0
+  while ((spent <- cpu() - start) < 0.5) {
+    task()
+    calls <- calls + 1
+  }
 }
-cat("\n", toJSON(c(result, list(cpu_s = median(times))), digits = 8, auto_unbox = TRUE), "\n")
+cat("\n", toJSON(c(result, list(cpu_s = spent / calls)), digits = 8, auto_unbox = TRUE), "\n")

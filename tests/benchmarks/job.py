@@ -10,6 +10,8 @@ import numpy as np
 import pandas as pd
 from cases import SHARED
 
+QUICK = 0.5  # seconds
+
 
 def ergmkit_tasks(job, nodes, ties, directed):
     import ergmkit as ek
@@ -81,13 +83,16 @@ def ergmx_tasks(job, nodes, ties, directed):
 
 
 def timed(task):
-    """A quick task is repeated, and its median counts."""
-    times = []
-    while sum(times) < 0.5:
-        start = time.process_time()
-        result = task()
-        times.append(time.process_time() - start)
-    return (result if type(result) is dict else {}) | {"cpu_s": float(np.median(times))}
+    """A quick task is timed again, warm and repeatedly, since the clock's ticks are coarse."""
+    start = time.process_time()
+    result = task()
+    spent, calls = time.process_time() - start, 1
+    if spent < QUICK:
+        start, calls = time.process_time(), 0
+        while (spent := time.process_time() - start) < QUICK:
+            task()
+            calls += 1
+    return (result if type(result) is dict else {}) | {"cpu_s": spent / calls}
 
 
 def main(tool, job):
