@@ -64,7 +64,9 @@ def ours(folder: Path, formula: str) -> dict:
     nodes = pd.read_csv(folder / "nodes.csv")
     school = "responded" in nodes
     absent = nodes.id[nodes.responded == 0] if school else None
-    net = ek.Network.from_tables(folder / "edges.csv", nodes, directed=school, nonrespondents=absent)
+    net = ek.Network.from_tables(
+        folder / "edges.csv", nodes, directed=school, nonrespondents=absent
+    )
     model = ek.Model(formula, "bd(by='sex', maxout=5)" if school else None)
     fit, gof = ek.fit(model, net, seed=1, workers=1), ek.gof
     start = time.process_time()

@@ -36,6 +36,7 @@ from .imputation.presets import nested_models as nested_models
 from .imputation.result import Imputation as Imputation
 from .imputation.studies.result import Study as Study
 from .imputation.studies.run import study as study
+from .loading import load as load
 from .model.constraint import Constraint as Constraint
 from .model.formula.functions import AsIs as AsIs
 from .model.formula.reading import Formula as Formula

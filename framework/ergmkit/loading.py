@@ -63,7 +63,9 @@ def _numbers(source: ModelReader, saved: list[Any], size: int) -> Floats:
 def _fit(source: ModelReader, saved: Record, net: Network) -> Fit:
     size, width = len(saved["names"]), len(saved["model"]["check"]["names"])
     theta = _numbers(source, saved["coefficients"], size)
-    estimated, offset = (np.array(saved[key], bool).reshape(size) for key in ("estimated", "offset"))
+    estimated, offset = (
+        np.array(saved[key], bool).reshape(size) for key in ("estimated", "offset")
+    )
     free = int(estimated.sum())
     estimate = Estimate(
         theta=theta,

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any
@@ -130,6 +131,12 @@ class Fit:
     def summary(self) -> Summary:
         """The table of coefficients, with convergence and notes."""
         return summarize(self)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write this, with its model and network, to one file that `ergmkit.load` reads."""
+        from ergmkit.storage.saving import save_fit
+
+        save_fit(self, path)
 
     def __repr__(self) -> str:
         return str(self.summary())

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from dataclasses import dataclass
 
 import numpy as np
@@ -58,6 +59,12 @@ class Imputation(GraphSequence):
         sizes = [len(ties) for ties in self.drawn_ties]
         table.insert(0, "draw", np.repeat(np.arange(1, len(self) + 1), sizes))
         return table
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write this, with its model and network, to one file that `ergmkit.load` reads."""
+        from ergmkit.storage.saving import save_imputation
+
+        save_imputation(self, path)
 
     def __repr__(self) -> str:
         added = np.mean([len(ties) for ties in self.drawn_ties])

@@ -106,6 +106,6 @@ def _require_readable(path: PathLike, document: Record) -> None:
         raise _foreign(path)
     if document["version"] > VERSION:
         raise DataError(
-            f"{path} has version {document['version']} of the saved format, and this ergmkit reads "
-            f"up to version {VERSION}. Upgrade ergmkit to {document['packages']['ergmkit']} or later."
+            f"{path} has version {document['version']} of the saved format; this ergmkit reads up "
+            f"to {VERSION}. Upgrade ergmkit to {document['packages']['ergmkit']} or later."
         )

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 import warnings
 from collections.abc import Mapping
 from typing import Any, NoReturn
@@ -15,6 +16,7 @@ from ergmkit.model.constraint import Constraint, Constraints
 from ergmkit.model.definition import Call, Definition
 from ergmkit.model.formula.functions import AsIs
 from ergmkit.model.formula.reading import Formula
+from ergmkit.model.formula.syntax import python_name
 from ergmkit.model.model import Model
 from ergmkit.model.registry import CONSTRAINTS, TERMS, Registry
 from ergmkit.model.term import Term, Terms
@@ -62,16 +64,19 @@ class ModelWriter(ValueWriter):
 
     def _call(self, call: Call) -> Record:
         kwargs = {name: self.value(value) for name, value in call.kwargs.items()}
-        return self._definition(call.definition) | {"args": self.values(call.args), "kwargs": kwargs}
+        return self._definition(call.definition) | {
+            "args": self.values(call.args),
+            "kwargs": kwargs,
+        }
 
     def _definition(self, definition: Definition[..., Any]) -> Record:
         registry = _KINDS[_kind(definition)][0]
         package = (definition.__module__ or "").partition(".")[0]
-        for entry in registry.entries(definition.name):
+        for entry in registry.entries(python_name(definition.name)):
             if entry.package == package and registry.load(entry) is definition:
                 if not entry.is_built_in:
                     self.plugins[entry.distribution] = entry.version
-                return {"name": definition.name, "from": entry.distribution}
+                return {"name": entry.point.name, "from": entry.distribution}
         return {"name": definition.name, "from": None}
 
     def other(self, value: Any) -> Record:
@@ -97,7 +102,22 @@ class ModelWriter(ValueWriter):
                 return {"dyads": network_record(self, Network(nodes, none, True, value))}
             case np.ufunc() if getattr(np, value.__name__, None) is value:
                 return {"numpy": value.__name__}
+        if isinstance(value, getattr(sys.modules.get("igraph"), "Graph", ())):
+            return {"graph": self._graph(value)}
         return {"external": self._external_name(value)}
+
+    def _graph(self, graph: Any) -> Record:
+        vertices, edges = (
+            {name: self.values(items[name]) for name in items.attributes()}
+            for items in (graph.vs, graph.es)
+        )
+        return {
+            "n": graph.vcount(),
+            "directed": graph.is_directed(),
+            "edges": self.array(np.array(graph.get_edgelist(), np.int32).reshape(-1, 2)),
+            "vertex_attributes": vertices,
+            "edge_attributes": edges,
+        }
 
     def _external_name(self, value: object) -> str:
         stem = str(getattr(value, "__name__", type(value).__name__)).strip("<>")
@@ -146,9 +166,21 @@ class ModelReader(ValueReader):
                 return read_network(self, content).unknown
             case "numpy" if isinstance(getattr(np, content), np.ufunc):
                 return getattr(np, content)
+            case "graph":
+                return self._graph(content)
             case "external":
                 return self._supplied(content)
         return super().other(tag, content)
+
+    def _graph(self, saved: Record) -> Any:
+        import igraph
+
+        vertices, edges = (
+            {name: self.value(values) for name, values in saved[key].items()}
+            for key in ("vertex_attributes", "edge_attributes")
+        )
+        pairs = self.array(saved["edges"], None, 2).tolist()
+        return igraph.Graph(saved["n"], pairs, saved["directed"], {}, vertices, edges)
 
     def _call(self, kind: str, saved: Record) -> Any:
         definition = self._definition(kind, saved)

@@ -1,4 +1,4 @@
-"""Plain values, arrays and tables as JSON. Anything but a JSON scalar or list is `{tag: content}`."""
+"""Plain values, arrays and tables as JSON. What JSON lacks is written `{tag: content}`."""
 
 from __future__ import annotations
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -89,6 +90,12 @@ class Hope:
         """Like `summary`, for the others' scores less this model's or baseline's on each split."""
         differences = paired_differences(self.scores, reference)
         return with_intervals(differences, self._varying(self.scores), level)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write this, with its models and network, to one file that `ergmkit.load` reads."""
+        from ergmkit.storage.saving import save_hope
+
+        save_hope(self, path)
 
     def __repr__(self) -> str:
         return f"{self._title}\n{interval_text(self.summary()).to_string()}"
