@@ -92,18 +92,14 @@ def test_a_missing_plugin_is_named_and_the_numbers_stay_readable(path):
         ek.load(path)
     fit = ek.load(path, check_model=False)
     assert_same(fit.coef, expected)
-    assert "kinship('sex')" in repr(fit)
+    assert 'kinship("sex")' in repr(fit)
     with pytest.raises(ek.PluginError, match="ergmkit-kin"):
         ek.gof(fit)
 
 
 def test_a_term_from_a_script_must_be_defined_again_and_unchanged(net, path):
-    def define(weight, name="saved_gap"):
-        def change(net, i, j):
-            return weight * np.abs(i - j)
-
-        change.__name__ = name
-        return ek.dyad_term(change)
+    def define(weight):
+        return ek.dyad_term(lambda dyad: weight * dyad.sender("grade"), name="saved_gap")
 
     fit = ek.fit(edges() + define(1)(), net)
     fit.save(path)
