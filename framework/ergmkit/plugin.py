@@ -21,6 +21,7 @@ from ergmkit.network.attributes.dyadic import Covariate, DyadicCovariate, dyadic
 from ergmkit.network.attributes.labels import MISSING_LABEL, label
 from ergmkit.network.attributes.levels import LARGEST, SMALLEST, Levels, as_array, positions, select
 from ergmkit.network.attributes.limits import (
+    MOST_CELLS_OF_IDS,
     MOST_CYCLE_LENGTH,
     MOST_MIXING_LEVELS,
     MOST_TABLE_ENTRIES,
@@ -37,6 +38,7 @@ __all__ = [
     "COLLAPSE_SMALLEST",
     "LARGEST",
     "MISSING_LABEL",
+    "MOST_CELLS_OF_IDS",
     "MOST_CYCLE_LENGTH",
     "MOST_MIXING_LEVELS",
     "MOST_TABLE_ENTRIES",

@@ -5,11 +5,13 @@ from numpy.typing import ArrayLike
 
 from ergmkit.plugin import (
     MISSING_LABEL,
+    MOST_CELLS_OF_IDS,
     Attribute,
     BoundTerm,
     Categories,
     Formula,
     Levels,
+    LimitError,
     ModelError,
     Network,
     as_array,
@@ -25,6 +27,14 @@ def _margin(net: Network, attr: Attribute, levels: Levels, na: object, mode: int
     groups = categories(net, attr, levels, "never" if na == "pool" else na, mode)
     require_few_levels(groups.name, len(groups.labels))
     return groups
+
+
+def _refuse_ids(n_cells: int, *margins: Categories | None) -> None:
+    if n_cells > MOST_CELLS_OF_IDS and all(m and len(m.node) <= len(m.labels) for m in margins):
+        raise LimitError(
+            f"Every node has a level of its own, so the {n_cells:,} statistics would be one for "
+            f"each dyad; the limit is {MOST_CELLS_OF_IDS}. Use an attribute that groups the nodes."
+        )
 
 
 def _ties_of_missing(name: str, rows: Categories, columns: Categories) -> list[BoundTerm]:
@@ -67,6 +77,7 @@ def nodemix(
         not net.directed and not net.is_bipartite,
         lambda row, column: f"{rows.labels[row]}.{columns.labels[column]}",
     )
+    _refuse_ids(len(cells), rows, columns)
     stem = f"mix.{rows.name}."
     table = table_term([stem + cell for cell in cells], rows.codes, columns.codes, stat)
     return [table, *(_ties_of_missing(stem + MISSING_LABEL, rows, columns) if na == "pool" else [])]
@@ -117,6 +128,7 @@ def mm(
     stat, cells = select_cells(
         levels2, (len(first), len(second)), symmetric, lambda r, c: f"{first[r]},{second[c]}"
     )
+    _refuse_ids(len(cells), *sides)
     names = [f"mm[{cell}]" for cell in cells]
     return table_term(names, row, column, stat, both_ways=one_mode and not symmetric)
 

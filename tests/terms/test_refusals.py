@@ -118,6 +118,11 @@ def test_too_many_levels_or_statistics(text):
     assert ek.statistics('nodematch("class") + nodematch("code")', net).tolist() == [1, 0]
 
 
+def test_mixing_by_id_is_refused_on_small_networks_too(random_network):
+    with pytest.raises(LimitError, match="a level of its own"):
+        ek.statistics('nodemix("vertex.names")', random_network("directed", 30, 0.1, 0))
+
+
 def test_a_hopeless_search_for_cycles_ends():
     net = ek.Network.from_tables(list(combinations(range(30), 2)), range(30), directed=False)
     with pytest.raises(ek.ErgmError, match="shorter cycles"):

@@ -13,7 +13,7 @@ from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.errors import DataError, ModelError, listing
 from ergmkit.network.assembly import describe_pairs
 from ergmkit.network.ids import locate
-from ergmkit.network.matrices import as_covariate, axis_positions, is_sparse
+from ergmkit.network.matrices import as_covariate, as_matrix, axis_positions, is_sparse
 from ergmkit.network.network import Network
 
 Covariate: TypeAlias = Any
@@ -67,8 +67,8 @@ def _cells(net: Network, x: Covariate, attrname: str | None, name: str) -> Any:
         return _sparse(net, place[np.vstack([known, unknown])], values)
     if hasattr(x, "get_edgelist"):
         return _of_graph(net, x, attrname, what)
-    if is_sparse(x) and x.ndim == 2:
-        (rows, columns), entries = axis_positions(net, x, what), x.tocoo()
+    if is_sparse(x):
+        (rows, columns), entries = axis_positions(net, as_matrix(x, what), what), x.tocoo()
         return _sparse(
             net, np.column_stack([rows[entries.row], columns[entries.col]]), entries.data
         )
@@ -132,6 +132,8 @@ def _marked(cells: Any, marks: Bools) -> Ints:
 
 def _symmetric(net: Network, cells: Any, name: str) -> Any:
     """Either both halves agree, or one is blank and takes the other's values."""
+    if not is_sparse(cells) and np.array_equal(cells, cells.T):  # spares several large copies
+        return cells
     rank = np.arange(net.n) if net.mode is None else net.mode
     upper = _only(cells, lambda rows, columns: rank[rows] < rank[columns])
     lower = _only(cells.T, lambda rows, columns: rank[rows] < rank[columns])
