@@ -105,6 +105,11 @@ class Surface:
     def axes(self) -> Axes:
         return Axes.of(self.free.covariance, self.conditional.covariance, self.active)
 
+    def distance_to(self, theta: Floats) -> float:
+        """How many standard deviations the statistics would move under other coefficients."""
+        step = theta[self.problem.estimated] - self.theta[self.problem.estimated]
+        return float(np.sqrt(step @ self.free.covariance @ step))
+
     def newton_step(self) -> tuple[Floats, float]:
         """The step, and its length in standard deviations of the statistics."""
         share = np.abs(self.axes.observed_share)

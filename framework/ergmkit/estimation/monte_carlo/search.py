@@ -21,6 +21,7 @@ _FIRST_SWEEPS, _MOST_GROWTH, _MOST_ROUNDS = 48, 4, 40
 _MOST_SWEEPS, _MOST_ROWS = 100_000, 10**7  # for one chain; the more generous applies
 _MOST_EXTRA_FOR_ERRORS = 16
 _LEAST_SHARE = 0.02
+_SAME_COEFFICIENTS = 0.25  # standard deviations of the statistics
 
 
 class _Escaped(Exception):
@@ -38,25 +39,30 @@ def maximize_likelihood(
     chains = Chains(problem, start, resources, resume)
     steering = Steering(problem, chains, np.random.default_rng(resources.seed.spawn(1)[0]))
     theta, samples = start, [resume] if resume else []
+    escapes: list[_Escaped] = []
     for blocks in _STEERING_BLOCKS:
-        if not samples:
-            theta, sweeps = steering.steer(theta, blocks)
-        else:
-            sweeps = 0
+        theta, sweeps = (theta, 0) if samples else steering.steer(theta, blocks)
         try:
-            return _refine(problem, chains, theta, max(_FIRST_SWEEPS, sweeps // 8), samples)
+            ending = _refine(problem, chains, theta, max(_FIRST_SWEEPS, sweeps // 8), samples)
         except _Escaped as escaped:
-            last, samples = escaped, []
+            escapes.append(escaped)
+            samples = []
+            continue
+        # Staying near the data was luck if a chain has left them at much the same coefficients.
+        if all(ending[0].distance_to(escaped.theta) > _SAME_COEFFICIENTS for escaped in escapes):
+            return _estimate(*ending)
+        break
     raise DegeneracyError(
         "The model is degenerate for this network: at the coefficients that hold a chain near the "
         "data, free chains run off to graphs that are nothing like it. "
-        + blame(problem, last.theta, last.gap)
+        + blame(problem, escapes[-1].theta, escapes[-1].gap)
     )
 
 
 def _refine(
     problem: Problem, chains: Chains, theta: Floats, sweeps: int, samples: list[Sample]
-) -> Estimate:
+) -> tuple[Surface, Verdict, str | None]:
+    """Sample and climb until the promise holds. The text says why it does not."""
     budget = max(_MOST_SWEEPS, _MOST_ROWS // chains.free.sweep)
     burn, ratio, stop = (
         sweeps // 2,
@@ -77,7 +83,7 @@ def _refine(
             min(verdict.information_shortfall, _MOST_EXTRA_FOR_ERRORS * verdict.shortfall),
         )
         if verdict.converged and need <= 1:
-            return _estimate(surface, verdict)
+            return surface, verdict, None
         time = float(autocorrelation_times(sample.free).max()) * sample.sweeps
         if not in_time:
             stop = "its time ran out. Pass it as `init` to continue"
@@ -97,7 +103,7 @@ def _refine(
             sweeps = max(sweeps, math.ceil(6 * time))
         sweeps = max(min(sweeps, budget), _FIRST_SWEEPS)
         chains.resources.progress.expect(_rows_to_go(chains, surface, sweeps, need))
-    return _estimate(surface, verdict, None if verdict.converged else stop)
+    return surface, verdict, None if verdict.converged else stop
 
 
 def _check_phase(problem: Problem, chains: Chains, sample: Sample) -> None:
@@ -126,7 +132,7 @@ def _rows_to_go(chains: Chains, surface: Surface, sweeps: int, need: float) -> f
     )
 
 
-def _estimate(surface: Surface, verdict: Verdict, stopped_because: str | None = None) -> Estimate:
+def _estimate(surface: Surface, verdict: Verdict, stopped_because: str | None) -> Estimate:
     problem, axes = surface.problem, surface.axes
     sample = surface.samples[int(surface.free.shares.argmax())]
     names = np.array(problem.bound.coef_names)[problem.estimated]
