@@ -38,31 +38,35 @@ def degrees(net: Network) -> Space:
     """
     bounds = (_held(net, "out"), _held(net, "in")) if net.directed else (_held(net, "out"),)
     crossing = moves(net, {Move.CROSS: 7, Move.REVERSE: 1}, degrees=bounds[0].low[:, 0])
-    return Space(bounds=bounds, kernels=(crossing,))
+    return Space(bounds=bounds, kernels=(crossing,), has_toggles=False)
 
 
 @define_constraint(networks=("directed",), examples=("odegrees",))
 def odegrees(net: Network) -> Space:
     """Every node keeps its out-degree."""
-    return Space(bounds=(_held(net, "out"),))
+    return Space(bounds=(_held(net, "out"),), has_toggles=False)
 
 
 @define_constraint(networks=("directed",), examples=("idegrees",))
 def idegrees(net: Network) -> Space:
     """Every node keeps its in-degree."""
-    return Space(bounds=(_held(net, "in"),), kernels=(moves(net, {Move.MOVE_TAIL: 1}),))
+    return _keeping_heads(net, _held(net, "in"))
 
 
 @define_constraint(networks=("bipartite",), examples=("b1degrees",))
 def b1degrees(net: Network) -> Space:
     """Every node of the first mode keeps its degree."""
-    return Space(bounds=(_held(net, "out", 0),))
+    return Space(bounds=(_held(net, "out", 0),), has_toggles=False)
 
 
 @define_constraint(networks=("bipartite",), examples=("b2degrees",))
 def b2degrees(net: Network) -> Space:
     """Every node of the second mode keeps its degree."""
-    return Space(bounds=(_held(net, "out", 1),), kernels=(moves(net, {Move.MOVE_TAIL: 1}),))
+    return _keeping_heads(net, _held(net, "out", 1))
+
+
+def _keeping_heads(net: Network, bounds: DegreeBounds) -> Space:
+    return Space(bounds=(bounds,), kernels=(moves(net, {Move.MOVE_TAIL: 1}),), has_toggles=False)
 
 
 @define_constraint(examples=("degreedist",))
@@ -99,7 +103,7 @@ def _distribution(net: Network, sides: tuple[Side, ...], shares: dict[Move, int]
             )
 
     vetoes = tuple(_same_distribution(net, side) for side in sides)
-    return Space(kernels=(*vetoes, moves(net, shares)), objections=(objection,))
+    return Space(kernels=(*vetoes, moves(net, shares)), has_toggles=False, objections=(objection,))
 
 
 def _same_distribution(net: Network, side: Side) -> Kernel:

@@ -106,8 +106,9 @@ def _runs(net: Network, block: Ints) -> Ints:
 
 def _members(codes: Ints) -> list[Ints]:
     """The sorted nodes of each code from 0."""
-    order = np.argsort(codes, kind="stable")
-    return np.split(order, np.searchsorted(codes[order], np.arange(codes.max(initial=0) + 1)))[1:]
+    order: Ints = np.argsort(codes, kind="stable")
+    firsts = np.searchsorted(codes[order], np.arange(codes.max(initial=0) + 1))
+    return [*np.split(order, firsts)[1:]]
 
 
 @define_constraint(examples=("blocks('flag', levels2=1)",))

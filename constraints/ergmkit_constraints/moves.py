@@ -1,6 +1,6 @@
 """The moves of moves.c, for spaces that the engine's own moves cross too slowly."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sized
 from enum import IntEnum
 
 import numpy as np
@@ -41,7 +41,7 @@ def moves(
         if net.directed or move != Move.REVERSE
         for _ in range(share)
     ]
-    lists = {"kinds": kinds, "starts": starts, "tails": tails, "heads": heads}
+    lists: dict[str, Sized] = {"kinds": kinds, "starts": starts, "tails": tails, "heads": heads}
     lists["marked"] = [] if marked is None else marked
     sizes = {f"n_{name}": len(values) for name, values in lists.items()}
     return LIBRARY.kernel("rewiring_moves", **lists, **sizes)

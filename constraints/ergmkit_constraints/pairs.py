@@ -23,7 +23,7 @@ def listed_dyads(net: Network, given: Any, name: str) -> DyadSet:
 def _pairs(net: Network, given: Any, name: str) -> Ints:
     if isinstance(given, pd.DataFrame) and {"source", "target"} <= set(given):
         given = given[["source", "target"]]
-    is_matrix = len(shape := getattr(given, "shape", ())) == 2 and shape[1] > 2
+    is_matrix = getattr(given, "ndim", 0) == 2 and given.shape[1] > 2
     if is_matrix or isinstance(given, str | Network) or hasattr(given, "get_edgelist"):
         return np.column_stack(dyadic_covariate(net, given, name=name).cells.nonzero())
     listed = [] if given is None else list(given) if isinstance(given, set) else given

@@ -32,7 +32,8 @@ def _same_distance(net: Network, reference: DyadSet) -> Kernel:
 def edges(net: Network) -> Space:
     """The number of ties stays the same."""
     require_complete(net, "the number of ties")
-    return Space(kernels=(_same_distance(net, DyadSet.none(net.n)), moves(net, _KEEPING_COUNT)))
+    kernels = (_same_distance(net, DyadSet.none(net.n)), moves(net, _KEEPING_COUNT))
+    return Space(kernels=kernels, has_toggles=False)
 
 
 @define_constraint(examples=("hamming('near')",))
@@ -54,7 +55,8 @@ def hamming(net: Network, x: Any = None) -> Space:
             )
 
     toggles = moves(net, {Move.TWO_TOGGLES: 1}, marked=net.canonical(reference.pairs()))
-    return Space(kernels=(_same_distance(net, reference), toggles), objections=(objection,))
+    kernels = (_same_distance(net, reference), toggles)
+    return Space(kernels=kernels, has_toggles=False, objections=(objection,))
 
 
 @define_constraint(

@@ -25,6 +25,8 @@ class Space:
         kernels: Vetoes and further moves.
         is_observation: The space restates what was observed, so it bounds the completions of the
             data and not the graphs that the survey could have produced.
+        has_toggles: Some single tie may be added or dropped. If not, the engine spends its time on
+            swaps and on the kernels' moves. It affects speed alone.
         objections: Each is shown the spaces that this one is intersected with, and raises a
             ModelError if the two cannot be sampled together.
     """
@@ -33,6 +35,7 @@ class Space:
     bounds: tuple[DegreeBounds, ...] = ()
     kernels: tuple[Kernel, ...] = ()
     is_observation: bool = False
+    has_toggles: bool = True
     objections: tuple[Callable[[Space], None], ...] = ()
 
     @staticmethod
@@ -51,8 +54,13 @@ class Space:
             free = other.free if self.free is None else self.free
         else:
             free = self.free & other.free
-        bounds, kernels = self.bounds + other.bounds, self.kernels + other.kernels
-        return Space(free, bounds, kernels, objections=self.objections + other.objections)
+        return Space(
+            free,
+            self.bounds + other.bounds,
+            self.kernels + other.kernels,
+            has_toggles=self.has_toggles and other.has_toggles,
+            objections=self.objections + other.objections,
+        )
 
 
 class Constraint(Call):

@@ -43,6 +43,8 @@ class BoundTerm:
             the codes of the two nodes. With few codes the engine looks changes up in a table.
         closure: The change may depend on shared neighbours, so the sampler should seek out
             nodes two steps away. It affects speed alone.
+        by_position: The statistics are defined by the order of the nodes, so reordering the node
+            table may change them.
         curve: The term's coefficients, if it has other than one for each statistic.
         offset: The user fixes the coefficients, and they are not estimated.
         recompute: The statistics of a whole network, against which `check_term` tests the kernel.
@@ -57,6 +59,7 @@ class BoundTerm:
     curve: Curve | None = None
     offset: bool = False
     recompute: Callable[[Network], Floats] | None = None
+    by_position: bool = False
 
     @property
     def coef_names(self) -> tuple[str, ...]:

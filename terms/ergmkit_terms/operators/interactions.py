@@ -20,7 +20,8 @@ def Interact(net: Network, first: TermsLike, *others: TermsLike) -> list[BoundTe
 
     Each statistic of `a` meets each of `b`, with `a` varying fastest. Both are dyad-independent.
     """
-    return list(reduce(_products, (bind_parts(terms, net) for terms in (first, *others))))
+    sides: list[Parts] = [bind_parts(terms, net) for terms in (first, *others)]
+    return list(reduce(_products, sides))
 
 
 @define_term(examples=("absdiff('rank') * nodematch('flag')",))
@@ -52,5 +53,6 @@ def _products(left: Parts, right: Parts) -> Parts:
         LIBRARY.kernel("multiplied_terms", first=first, second=second),
         independent=True,
         node_types=joint_types((first, second)),
+        by_position=first.by_position or second.by_position,
     )
     return [product]

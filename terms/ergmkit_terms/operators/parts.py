@@ -73,6 +73,7 @@ def joined(parts: Parts) -> BoundTerm:
         independent=first.independent and second.independent,
         node_types=joint_types((first, second)),
         closure=any(part.closure and not part.independent for part in parts),
+        by_position=first.by_position or second.by_position,
         recompute=(lambda net: np.r_[one(net), other(net)]) if one and other else None,
     )
 
@@ -81,7 +82,7 @@ def mixed(part: BoundTerm, weights: Any, names: Sequence[str]) -> BoundTerm:
     """Linear combinations of a part's statistics, one for each row of a dense or sparse matrix."""
     from scipy.sparse import csc_array
 
-    matrix = csc_array(weights, dtype=float)
+    matrix: Any = csc_array(weights, dtype=float)
     kernel = LIBRARY.kernel(
         "mixed_term", inner=part, start=matrix.indptr, stat=matrix.indices, weight=matrix.data
     )

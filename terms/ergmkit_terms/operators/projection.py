@@ -51,7 +51,9 @@ def Project(net: Network, formula: TermsLike, mode: int) -> list[BoundTerm]:
             weight=weight,
         )
         empty = empty_values(part) + weight[0] * shown.n * (shown.n - 1) / 2
-        outer = BoundTerm(part.names, kernel, empty, curve=part.curve, offset=part.offset)
+        outer = replace(
+            part, kernel=kernel, empty=empty, independent=False, node_types=None, recompute=None
+        )
         projected.append(prefixed(outer, f"Proj{mode}"))
     return projected
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ergmkit.plugin import Floats, Formula, ModelError, label
 
-Weights = list[tuple[str, Floats]]
+Weights = list[tuple[str, Any]]  # a name, and a weight for each count
 
 
 def _numbers(given: Any) -> list[float]:

@@ -44,7 +44,7 @@ def _on_view(
 ) -> list[tuple[BoundTerm, BoundTerm]]:
     """Each inner part, and that part as a term of `net` with no node types."""
     shown = view(net)
-    shape = {
+    shape: dict[str, object] = {
         "n": shown.n,
         "directed": shown.directed,
         "bipartite": shown.is_bipartite,
@@ -135,7 +135,11 @@ def _filtered(
         formula, net, view, "on_filtered", filter=test, threshold=threshold, passes=passes
     )
     return [
-        prefixed(replace(outer, node_types=joint_types((part, test))), name)
+        replace(
+            prefixed(outer, name),
+            node_types=joint_types((part, test)),
+            by_position=part.by_position or test.by_position,
+        )
         for part, outer in pairs
     ]
 
@@ -167,6 +171,7 @@ def Symmetrize(net: Network, formula: TermsLike, rule: str = "weak") -> list[Bou
                 outer,
                 independent=part.independent and by_one_tie,
                 closure=part.closure and not part.independent,
+                by_position=part.by_position or by_one_tie,
             ),
             f"Symmetrize({rule})",
         )
@@ -201,7 +206,9 @@ def S(net: Network, formula: TermsLike, attrs: Any) -> list[BoundTerm]:
         forward = DyadSet.block(mode == 0, mode == 1)
         ties = part.ties if graph.directed else np.vstack([part.ties, part.ties[:, ::-1]])
         unknown = part.unknown & forward
-        part = replace(part, directed=False, mode=mode)
+        lower = mode[:, None] > mode if part.covariates else False
+        covariates = {name: np.where(lower, x.T, x) for name, x in part.covariates.items()}
+        part = replace(part, directed=False, mode=mode, covariates=covariates)
         return _with_known(part, ties[forward.contains(*ties.T)], unknown | unknown.transposed())
 
     places = {"as_tail": np.where(tails, place, -1), "as_head": np.where(heads, place, -1)}

@@ -193,7 +193,7 @@ def subset(values: Any, index: Any) -> Vector:
         return np.delete(items, -positions - 1)
     if (positions < 1).any():
         raise ValueError("positions count from 1")
-    return items[positions - 1]
+    return np.asarray(items[positions - 1])
 
 
 _COMPARISONS = {"==": "eq", "!=": "ne", "<": "lt", ">": "gt", "<=": "le", ">=": "ge"}

@@ -118,7 +118,7 @@ class Formula:
             return self, None
         k = node.labels.index(keyword)
         children, labels = ((*x[:k], *x[k + 1 :]) for x in (node.children, node.labels))
-        rest = replace(node, children=children, labels=labels)  # type: ignore[arg-type]
+        rest = replace(node, children=children, labels=labels)
         return Formula(rest, self.variables), _Reader(self.variables).argument(node.children[k])
 
     def _text(self, exact: bool) -> str:
@@ -205,7 +205,7 @@ class _Reader:
             return given
         definition = given if isinstance(given, Definition) else registry[name]
         args, kwargs = self.arguments(node, self.argument)
-        return _call_as_r(definition, args, kwargs)
+        return _with_variable_names(_call_as_r(definition, args, kwargs), node, self.variables)
 
     def arguments(
         self, node: Node, read: Callable[[Node], Any]
@@ -271,7 +271,7 @@ class _Reader:
         for scope in (self.variables, CONSTANTS):
             for name in (node.value, python_name(node.value)):
                 if name in scope:
-                    return scope[name]
+                    return self._by_id(scope[name])
         if self.nodes is not None:
             have = listing(self.nodes.columns, 20) or "none"
             raise node.error(f"There is no attribute {node.value!r}. The network has {have}.")
@@ -280,11 +280,18 @@ class _Reader:
             f"as variables={{{node.value!r}: ...}}."
         )
 
+    def _by_id(self, value: Any) -> Any:
+        """A Series that is indexed by the nodes' ids follows them, in whatever order it is."""
+        if self.nodes is None or not isinstance(value, pd.Series | pd.DataFrame):
+            return value
+        ids = self.nodes.index
+        return value.loc[ids] if value.index.is_unique and ids.isin(value.index).all() else value
+
     def _function(self, node: Node) -> Any:
         if node.kind == "brackets" or node.value in _CONTAINERS:
             return self._container(node)
         if node.value == "cbind" and self.nodes is not None:
-            return self._table(node)
+            return self._table(node, self.nodes.index)
         given = self.variables.get(node.value)
         function = given if callable(given) else FUNCTIONS.get(node.value)
         if function is None:
@@ -306,7 +313,7 @@ class _Reader:
             return dict(zip(node.labels, items, strict=True))
         return self._apply(node, _concatenate, items) if node.value == "c" else tuple(items)
 
-    def _table(self, node: Node) -> Any:
+    def _table(self, node: Node, ids: pd.Index) -> Any:
         """Columns named as in R: by keyword, by attribute, or else not at all."""
         columns = [self.value(child) for child in node.children]
         matrix = self._apply(node, FUNCTIONS["cbind"], *columns)
@@ -314,7 +321,10 @@ class _Reader:
             label or (child.value if child.kind == "name" else "")
             for label, child in zip(node.labels, node.children, strict=True)
         ]
-        return pd.DataFrame(matrix, columns=names if len(names) == matrix.shape[1] else None)
+        rows, width = matrix.shape
+        return pd.DataFrame(
+            matrix, ids if rows == len(ids) else None, names if len(names) == width else None
+        )
 
     def _apply(self, node: Node, function: Callable[..., Any], *args: Any) -> Any:
         try:
@@ -369,3 +379,20 @@ def _call_as_r(definition: Definition[..., Any], args: list[Any], kwargs: Variab
     if len(args) <= len(places) and named.keys() & list(parameters)[: len(args)]:
         return definition(**dict(zip(places, args, strict=False)), **named)
     return definition(*args, **named)
+
+
+def _with_variable_names(call: Call, node: Node, variables: Variables) -> Call:
+    """A definition that takes `x` and `x_name` learns which variable was passed as `x`."""
+    if not any(key.endswith("_name") for key in call.definition.__signature__.parameters):
+        return call
+    given = call.arguments
+    passed = [c.value for c in node.children if c.kind == "name" and c.value in variables]
+    names = {
+        f"{key}_name": name
+        for key, value in given.items()
+        for name in passed
+        if value is variables[name]
+        and not isinstance(value, str)
+        and given.get(f"{key}_name", "") is None
+    }
+    return replace(call, kwargs={**call.kwargs, **names})

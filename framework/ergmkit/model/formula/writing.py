@@ -49,8 +49,8 @@ def call_text(name: str, args: Iterable[object], kwargs: Mapping[str, object]) -
 
 def value_text(value: object) -> str:
     """Text that reads back as the value. Large tables and foreign objects are only described."""
-    if hasattr(type(value), "as_argument"):
-        return str(value.as_argument())
+    if as_argument := getattr(type(value), "as_argument", None):
+        return str(as_argument(value))
     if isinstance(value, np.generic):
         value = value.item()
     match value:
