@@ -15,6 +15,7 @@ def nested_models(
     grade: str = "grade",
     sex: str = "sex",
     affiliations: str | Sequence[str] = ("classes", "clubs", "teams"),
+    na: str = "error",
     decay: float | None = None,
     constraints: ConstraintsLike | None = "bd(by=sex, maxout=5)",
 ) -> dict[str, Model]:
@@ -24,6 +25,7 @@ def nested_models(
         grade: The attribute whose differences model 3 adds.
         sex: The attribute whose mixing model 3 adds.
         affiliations: The attributes on which model 4 adds a match.
+        na: The treatment of missing affiliations, such as "never" to match nobody.
         decay: Of model 5's shared partners. By default every fit estimates it, so that hidden
             ties have no say in it.
         constraints: Of all five. In a formula, `sex` and `grade` stand for those attributes.
@@ -32,14 +34,15 @@ def nested_models(
     if not shared:
         raise ModelError("Model 4 needs at least one attribute in `affiliations`.")
     matched = {f"shared{k}": name for k, name in enumerate(shared)}
+    option = "" if na == "error" else ", na=na"
     steps = {
         "1 density": "edges",
         "2 mutuality": "mutual",
         "3 demographics": "absdiffcat(grade) + nodemix(sex)",
-        "4 affiliations": " + ".join(f"nodematch({name})" for name in matched),
+        "4 affiliations": " + ".join(f"nodematch({name}{option})" for name in matched),
         "5 closure": "gwesp(0.25, fixed=FALSE)" if decay is None else "gwesp(decay, fixed=TRUE)",
     }
-    variables = {"grade": grade, "sex": sex, "decay": decay, **matched}
+    variables = {"grade": grade, "sex": sex, "na": na, "decay": decay, **matched}
     formulas = accumulate(steps.values(), "{} + {}".format)
     return {
         name: Model(formula, constraints, variables=variables)

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -65,6 +67,21 @@ class Imputation(GraphSequence):
         from ergmkit.storage.saving import save_imputation
 
         save_imputation(self, path)
+
+    def export(
+        self,
+        folder: str | os.PathLike[str],
+        format: Literal["edges", "graphml", "siena"] = "edges",
+        *,
+        overwrite: bool = False,
+    ) -> Path:
+        """Write each complete network, with nodes.csv, probabilities.csv and coefficients.csv.
+
+        `overwrite` replaces an earlier export. Other files in the folder are never touched.
+        """
+        from ergmkit.imputation.export import export
+
+        return export(self, folder, format, overwrite)
 
     def __repr__(self) -> str:
         added = np.mean([len(ties) for ties in self.drawn_ties])
