@@ -49,11 +49,11 @@ def run(args: argparse.Namespace) -> int:
     print(f"Wrote {len(imputed):,} imputed networks and the tie probabilities to {args.out}\n")
 
     score = ek.hope(fit, ties=10, nulls=10, repeats=10, seed=args.seed)
-    print("HOPE accuracy: the share of hidden dyads that are imputed rightly")
-    means = score.summary()["mean"].unstack(sort=False)
     print(
-        means[["ties", "nulls", "overall"]].to_string(
-            float_format="{:.3f}".format, index_names=False
-        )
+        "HOPE accuracy: the share of hidden ties and non-ties that are imputed rightly, beside two\n"
+        "common shortcuts. The log score (lower is better) and AUC judge the probabilities."
     )
+    means = score.scores.groupby("model", sort=False).mean()
+    shown = means[["ties", "nulls", "overall", "log_score", "auc"]]
+    print(shown.to_string(float_format="{:.3f}".format, index_names=False))
     return status.SUCCESS

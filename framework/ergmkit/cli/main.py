@@ -15,6 +15,7 @@ from ergmkit.errors import ErgmError
 # Modules of this package. Each has `register(subparsers)`, which adds a parser and sets its
 # default `run` to a function that takes the parsed arguments and returns an exit code.
 COMMANDS: list[str] = [
+    "demo",
 ]  # fmt: skip
 
 _EPILOG = """\

@@ -124,7 +124,7 @@ def search_decay(
     if profile["score"].isna().all():
         raise EstimationError(f"No decay gave a score. {profile['failed'].iloc[0]}")
     sign = -1 if by == "hope" and measure in LOSSES else 1
-    best = float((sign * profile["score"]).idxmax())
+    best = list(models)[(sign * profile["score"]).argmax()]
     criterion = "log-likelihood" if by == "likelihood" else f"HOPE ({measure})"
     return DecaySearch(profile, criterion, best, fits[best])
 

@@ -36,7 +36,7 @@ class _Distances:
         """The units that exceed it by more than chance would give among this many."""
         (near, far, near2, far2, both), keep = self._sums, 1 - autocorrelation
         squares = np.maximum(keep**2 * far2 - 2 * keep * both + near2, 0)
-        margin = math.sqrt(2 * math.log(20 * max(np.count_nonzero(far), 1)))
+        margin = math.sqrt(2 * math.log(20 * max(int((far > 0).sum()), 1)))
         above: Bools = keep * far - near > margin * np.sqrt(squares)
         return above
 
@@ -49,7 +49,7 @@ class RowMixing:
 
     def __init__(self, net: Network, draws: Sequence[Sequence[Ints]]) -> None:
         self._net, self._rows = net, _Distances(net.n)
-        stays = [np.empty(0, np.int64)]
+        stays: list[Ints] = [np.empty(0, np.int64)]
         for earlier, later, other in self._triples(draws):
             self._rows.add(self._distance(earlier, later), self._distance(earlier, other))
             stays.append(later[in_sorted(earlier, later)])

@@ -102,8 +102,8 @@ def _analysed(result: Any, ids: pd.Index | None) -> _Analysed:
     if hasattr(result, "params") and hasattr(result, "bse"):
         df = float(result.df_resid) if getattr(result, "use_t", False) else math.inf
         return _Analysed(_named(result.params, None), np.asarray(result.bse, float) ** 2, df)
-    if not isinstance(result, tuple) or len(result) != 2 or hasattr(result, "_fields"):
-        estimates = _named(result._asdict() if hasattr(result, "_fields") else result, ids)
+    if not isinstance(result, tuple) or len(result) != 2:
+        estimates = _named(result, ids)
         return _Analysed(estimates, np.zeros(len(estimates)), math.inf)
     estimates = _named(result[0], ids)
     variances = _named(np.diag(result[1]) if np.ndim(result[1]) == 2 else result[1], ids)

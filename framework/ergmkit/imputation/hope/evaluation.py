@@ -56,21 +56,21 @@ class Evaluation:
         self, full: Fit, settings: Settings, seed: np.random.SeedSequence, bar: Progress
     ) -> None:
         self.full, self.settings, self.seed, self.bar = full, settings, seed, bar
-        self._references = self._as_reference(full)
+        self._reference = self._as_reference(full)
         self._sweeps: int | None = None
 
     def run(self, splits: Sequence[Split], workers: int) -> list[Trial]:
         first, found, self._sweeps = self._trial(splits[0], workers)
         if found.fit is not None:
-            self._references = self._as_reference(found.fit) or self._references
+            self._reference = self._as_reference(found.fit) or self._reference
         inner = max(1, workers // max(len(splits) - 1, 1))
         return [first, *map_threads(lambda s: self._trial(s, inner)[0], splits[1:], workers)]
 
-    def _as_reference(self, fit: Fit) -> list[Reference]:
-        serves = self.settings.refit == "reuse" and fit.converged and fit.sample is not None
+    def _as_reference(self, fit: Fit) -> Reference | None:
+        serves = self.settings.refit == "reuse" and fit.converged
         # A coefficient that one split sends to infinity is finite in the others.
         is_like_full = np.array_equal(fit.fixed, self.full.fixed, equal_nan=True)
-        return [Reference(fit)] if serves and is_like_full else []
+        return Reference(fit, fit.sample) if fit.sample and serves and is_like_full else None
 
     def _trial(self, split: Split, workers: int) -> tuple[Trial, Refit, int]:
         settings, net = self.settings, self.full.net
@@ -81,10 +81,10 @@ class Evaluation:
             completions = Completions(bound, of_chains, workers)
             if self._sweeps is not None:
                 completions.sweeps = self._sweeps
-            elif self._references and bound.coef_names == self.full.names:
+            elif self._reference and bound.coef_names == self.full.names:
                 completions.settle(self.full.estimate.theta)
             is_warm = settings.refit != "cold"
-            found = refit(completions, self.full, self._references, of_fit, workers, is_warm)
+            found = refit(completions, self.full, self._reference, of_fit, workers, is_warm)
             if found.fit is not None and not settings.allow_unconverged:
                 require_converged(found.fit, "The refit")
             if found.fit is not None:

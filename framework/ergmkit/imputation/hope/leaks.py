@@ -23,7 +23,7 @@ def require_design_bounds(bound: BoundModel) -> None:
             copied = _copied(limits, known, is_whole)
             if copied.sum() < _FEWEST_COINCIDENCES:
                 continue
-            nodes = copied.any(axis=1)
+            nodes = copied.sum(axis=1) > 0
             after = bind(bound.model, _without_ties_of(net, nodes, bounds.side)).design.bounds
             is_kept = len(after) == len(bound.design.bounds)
             if is_kept and np.array_equal(getattr(after[k], name), limits):

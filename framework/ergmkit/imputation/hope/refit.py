@@ -8,7 +8,6 @@ from the ties that are still known.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -19,7 +18,7 @@ from ergmkit.core.plan import Plan
 from ergmkit.estimation.fit import fit_quietly
 from ergmkit.estimation.monte_carlo.criteria import judge
 from ergmkit.estimation.monte_carlo.reweighting import Surface, climb
-from ergmkit.estimation.problem import Problem
+from ergmkit.estimation.problem import Problem, Sample
 from ergmkit.estimation.result import Fit
 from ergmkit.imputation.completions import Completions
 from ergmkit.model.binding import BoundModel
@@ -45,14 +44,14 @@ class Refit:
 class Reference:
     """A converged fit whose free sample may serve other data on the same nodes."""
 
-    def __init__(self, fit: Fit) -> None:
-        self.fit, self.problem = fit, fit.problem()
+    def __init__(self, fit: Fit, sample: Sample) -> None:
+        self.fit, self.sample, self.problem = fit, sample, fit.problem()
         self._statistics = self._sampled_statistics(self.problem.bound)
 
     def reweighted(self, completions: Completions) -> Refit | None:
         """The maximum for the data of these chains, or None if the sample cannot vouch for it."""
-        bound, sample = completions.bound, self.fit.sample
-        if sample is None or not self._serves(bound):
+        bound, sample = completions.bound, self.sample
+        if not self._serves(bound):
             return None
         problem, spacing = replace(self.problem, bound=bound), completions.rows
         rows = max(spacing // _DRAWS_PER_SPACING, 2 * completions.ensemble.sweep)
@@ -84,22 +83,20 @@ class Reference:
 
     def _sampled_statistics(self, bound: BoundModel) -> Floats:
         """These change if a term has taken anything from the ties that it was bound to."""
-        sample = self.fit.sample
-        return Chain(Plan(bound.terms, bound.net), sample and sample.free_ties[0]).statistics
+        return Chain(Plan(bound.terms, bound.net), self.sample.free_ties[0]).statistics
 
 
 def refit(
     completions: Completions,
     full: Fit,
-    references: Sequence[Reference],
+    reference: Reference | None,
     seed: np.random.SeedSequence,
     workers: int,
     warm: bool,
 ) -> Refit:
     """By reweighting where that is valid, or else by a real fit."""
-    for reference in references:
-        if found := reference.reweighted(completions):
-            return found
+    if reference and (found := reference.reweighted(completions)):
+        return found
     bound = completions.bound
     is_warm = warm and bound.coef_names == full.names and full.converged
     fit = fit_quietly(

@@ -47,7 +47,7 @@ def interval_text(table: pd.DataFrame) -> pd.DataFrame:
         f"{mean:.3f}" + ("" if np.isnan(upper) else f" ± {upper - mean:.3f}")
         for mean, upper in zip(table["mean"], table["upper"], strict=True)
     ]
-    rows = table.index.droplevel("measure").unique()
+    rows = table.droplevel("measure").index.unique()
     return pd.DataFrame(np.reshape(texts, (len(rows), len(MEASURES))), rows, MEASURES)
 
 

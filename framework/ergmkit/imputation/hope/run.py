@@ -152,9 +152,10 @@ def _tables(
         for split, trial in zip(splits, own, strict=True):
             at = place(name, split)
             scores.append(at | trial.measures)
-            cells = dict(net.dyad_table(split.cells).items())
-            found = {"tie": split.truth, "probability": trial.probabilities}
-            predictions.append(pd.DataFrame({**at, **cells, **found}))
+            cells = net.dyad_table(split.cells).assign(
+                tie=split.truth, probability=trial.probabilities
+            )
+            predictions.append(cells.assign(**at)[[*at, *cells]])
             how = {"reweighted": trial.reweighted, "converged": trial.converged}
             refits += [at | {"term": k, "estimate": v} | how for k, v in trial.coefficients.items()]
     simple = [

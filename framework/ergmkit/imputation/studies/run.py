@@ -145,8 +145,8 @@ def _scores(tables: Mapping[Key, pd.DataFrame]) -> pd.DataFrame:
         return pd.DataFrame(columns=columns)
     scores = pd.concat([table.assign(network=key[0]) for key, table in tables.items()])
     scores = scores.drop_duplicates([*_PIECE, "repeat"])[columns]  # each piece has the baselines
-    order = np.lexsort([scores["model"].isin(BASELINES), pd.factorize(scores["network"])[0]])
-    return scores.iloc[order].reset_index(drop=True)
+    places = 2 * pd.factorize(scores["network"])[0] + scores["model"].isin(BASELINES).to_numpy()
+    return scores.iloc[np.argsort(places, kind="stable")].reset_index(drop=True)
 
 
 def _named_networks(networks: Any) -> dict[str, Network]:
