@@ -25,7 +25,7 @@ def everyone(net: Network) -> Groups:
 
 
 def from_matrix(net: Network, attribs: Any) -> Groups:
-    table = pd.DataFrame(np.asarray(attribs, object))
+    table = pd.DataFrame(np.array(attribs, object, ndmin=1))
     if len(table) != net.n or not table.size or not table.isin([0, 1]).all(axis=None):
         raise ModelError("`attribs` must be TRUE or FALSE for each node (row) and group (column).")
     levels = tuple(map(str, getattr(attribs, "columns", range(1, table.shape[1] + 1))))

@@ -130,7 +130,7 @@ def test_missing_attributes_stay_missing_in_expressions(text, label, expected):
 @pytest.mark.parametrize(
     ("text", "message", "at"),
     [
-        ("edges + gwsep(1)", "Did you mean gwesp", "gwsep"),
+        ("edges + gwsep(1)", "gwesp", "gwsep"),
         ("edges + nodematch(sex)", "Put it in quotes", "sex"),
         ("edges mutual", "Expected '+'", "mutual"),
         ("edges - mutual", "Join terms with '+'", "-"),

@@ -18,6 +18,8 @@ import pandas as pd
 from ergmkit.errors import ErgmError, ModelError
 from ergmkit.model.formula.syntax import INFIX
 from ergmkit.model.formula.writing import call_text
+from ergmkit.network.attributes.categories import COLLAPSE_SMALLEST
+from ergmkit.network.attributes.columns import Verbatim
 from ergmkit.network.network import Network
 
 P = ParamSpec("P")
@@ -142,6 +144,11 @@ class Call:
         except ErgmError as error:
             error.args = (f"{self!r}: {error}",)
             raise
+        except (TypeError, ValueError) as error:
+            raise ModelError(
+                f"{self!r} cannot use these arguments ({type(error).__name__}: {error}). Compare "
+                f"them with help({self.name})."
+            ) from error
 
 
 @dataclass(frozen=True)
@@ -189,6 +196,8 @@ def same(first: Any, second: Any) -> bool:
     pair = (first, second)
     if any(isinstance(x, pd.Series | pd.DataFrame) for x in pair):
         return type(first) is type(second) and bool(first.equals(second))
+    if isinstance(first, Verbatim | COLLAPSE_SMALLEST):
+        return type(first) is type(second) and same(vars(first), vars(second))
     if all(isinstance(x, Mapping) for x in pair):
         return first.keys() == second.keys() and all(same(first[k], second[k]) for k in first)
     if all(isinstance(x, Call | Sum) for x in pair):
