@@ -21,8 +21,7 @@ DROP_FIRST = _Default(-1)
 
 
 def number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
-    is_number = isinstance(value, Real) and not isinstance(value, bool)
-    found = float(value) if isinstance(value, Real) and is_number else math.nan
+    found = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
     if not (least <= found <= most and math.isfinite(found)):
         span = f" from {least:g} to {most:g}" if most < math.inf else f" of at least {least:g}"
         span = span if least > -math.inf else ""

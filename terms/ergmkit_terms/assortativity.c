@@ -20,7 +20,8 @@ static moments moments_made(const ek_graph *graph, ek_node tail, ek_node head, i
         made.squares += 3 * degree * (degree + 1) + 1;
         made.products *= degree + 1;
         for (int32_t k = 0; k < list.count; k++)
-            if (list.ids[k] != tail && list.ids[k] != head) around += graph->nodes[list.ids[k]].degree;
+            if (list.ids[k] != tail && list.ids[k] != head)
+                around += graph->nodes[list.ids[k]].degree;
     }
     made.products += 2 * around;
     return made;

@@ -41,7 +41,7 @@ CHANGE(count_alike) {
 
 TERM(level_stars, .inputs = LEVELS ", " STEPS, .change = count_alike);
 
-/* Bipartite two-stars. `first` is centre level × leaf level × leaf level, and there is no table. */
+/* Bipartite two-stars. `first` is centre level × leaf level × leaf level; no table is read. */
 CHANGE(count_two_stars) {
     const inputs *in = self->inputs;
     ek_node centre = in->ends == EK_OUT ? tail : head, leaf = in->ends == EK_OUT ? head : tail;

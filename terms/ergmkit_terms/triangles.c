@@ -75,7 +75,8 @@ static ek_status track_triples(ek_instance *self, const ek_graph *graph, ek_node
 
 CHANGE(change_percent) {
     int32_t group = ((const percent_inputs *)self->inputs)->group[tail], own = present(graph, head);
-    triples now = ((const triples *)self->state)[group], made = triples_made(graph, tail, head, own);
+    triples now = ((const triples *)self->state)[group];
+    triples made = triples_made(graph, tail, head, own);
     ek_add(out, group, percent(plus(now, made, 1 - own)) - percent(plus(now, made, -own)));
     return EK_OK;
 }
