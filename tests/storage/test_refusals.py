@@ -99,7 +99,7 @@ def test_a_missing_plugin_is_named_and_the_numbers_stay_readable(path):
 
 def test_a_term_from_a_script_must_be_defined_again_and_unchanged(net, path):
     def define(weight):
-        return ek.dyad_term(lambda dyad: weight * dyad.sender("grade"), name="saved_gap")
+        return ek.dyad_term(lambda dyad: weight * dyad.tail["grade"], name="saved_gap")
 
     fit = ek.fit(edges() + define(1)(), net)
     fit.save(path)

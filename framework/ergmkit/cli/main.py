@@ -3,6 +3,7 @@
 import argparse
 import io
 import os
+import re
 import sys
 import warnings
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ from ergmkit.errors import ErgmError
 # Modules of this package. Each has `register(subparsers)`, which adds a parser and sets its
 # default `run` to a function that takes the parsed arguments and returns an exit code.
 COMMANDS: list[str] = [
+    "analyses",
+    "many",
     "demo",
 ]  # fmt: skip
 
@@ -34,6 +37,8 @@ class _Parser(argparse.ArgumentParser):
     def __init__(self, **options: Any) -> None:
         options.setdefault("formatter_class", argparse.RawDescriptionHelpFormatter)
         super().__init__(**options)
+        # Otherwise the value in `--coef -3,2` would be taken for an option.
+        self._negative_number_matcher = re.compile(r"-(\.?\d|inf)", re.IGNORECASE)
 
 
 class _Version(argparse.Action):
@@ -82,6 +87,6 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return status.BROKEN_PIPE
     except (ErgmError, OSError, MemoryError) as error:
-        print(f"ergmkit: error: {status.explanation(error)}", file=sys.stderr)
+        print(f"ergmkit: error: {status.explanation(error, args)}", file=sys.stderr)
         return status.exit_code(error)
     return code

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import sys
+from types import ModuleType
 from typing import TYPE_CHECKING
 
 from ergmkit.errors import ErgmError
@@ -16,12 +17,19 @@ COLOURS = ("#0072B2", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#F0E442", "#0
 ACCENT, GREY = "#D55E00", "#6B6B6B"
 
 
-def new_figure(width: float, height: float) -> Figure:
-    """A pyplot figure, so that `plt.show()` finds it; in a notebook it shows only once."""
+def require_matplotlib() -> ModuleType:
     try:
-        from matplotlib import pyplot
+        import matplotlib
     except ImportError:
         raise ErgmError("Plots need matplotlib: pip install 'ergmkit[plot]'.") from None
+    return matplotlib
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """A pyplot figure, so that `plt.show()` finds it; in a notebook it shows only once."""
+    require_matplotlib()
+    from matplotlib import pyplot
+
     figure = pyplot.figure(figsize=(width, height), layout="constrained")
     if "ipykernel" in sys.modules and "inline" in pyplot.get_backend():
         pyplot.close(figure)  # the cell displays the figure as its value
