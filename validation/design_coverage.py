@@ -63,7 +63,10 @@ def population(n: int) -> ek.Network:
 def markdown(table: pd.DataFrame) -> str:
     """A row for each design and estimator, with bias and coverage in each cell."""
     names = table.index.unique("coefficient")
-    lines = [["Design", "Fit", "Fits", *(f"`{name}`" for name in names)], ["---"] * (3 + len(names))]
+    lines = [
+        ["Design", "Fit", "Fits", *(f"`{name}`" for name in names)],
+        ["---"] * (3 + len(names)),
+    ]
     for (design, estimator), rows in table.groupby(level=[0, 1], sort=False):
         cells = (f"{b:+.2f}, {c:.1%}" for b, c in zip(rows["bias"], rows["coverage"], strict=True))
         lines.append([design * (estimator == "correct"), estimator, rows["fits"].min(), *cells])
@@ -88,7 +91,9 @@ def main() -> int:
     rows = pd.concat(judged)
     low, high = np.transpose([study.coverage_band(fits, len(rows)) for fits in rows["fits"]])
     missed = rows[~rows["coverage"].between(low, high)]
-    print(f"{len(missed)} of {len(rows)} coverages lie outside {low.min():.3f} to {high.max():.3f}.")
+    print(
+        f"{len(missed)} of {len(rows)} coverages lie outside {low.min():.3f} to {high.max():.3f}."
+    )
     if len(missed):
         print(missed)
     return int(len(missed) > 0)

@@ -1,6 +1,6 @@
 """Estimate a network of 100,000 nodes from samples of it, and time each step.
 
-    python validation/large_snowballs.py
+python validation/large_snowballs.py
 """
 
 import time

@@ -90,6 +90,7 @@ def _fit(source: ModelReader, saved: Record, net: Network) -> Fit:
         errors=saved["errors"],
         target=saved["target"] and source.array(saved["target"], width),
         start_ties=saved["start_ties"] and read_ties(source, saved["start_ties"], net.n),
+        survey={name: source.array(part, None, None) for name, part in saved["survey"].items()},
     )
 
 

@@ -176,5 +176,5 @@ def _replicates(estimate: Floats, errors: Floats) -> Floats:
     """Normal draws with the survey's covariance, in mirrored pairs so that the mean is exact."""
     root = np.linalg.qr(errors, mode="r")
     noise = np.random.default_rng(0).standard_normal((_REPLICATES // 2, len(root))) @ root
-    replicates: Floats = estimate + np.vstack([noise, -noise])
+    replicates: Floats = estimate + np.stack([noise, -noise], axis=1).reshape(_REPLICATES, -1)
     return replicates

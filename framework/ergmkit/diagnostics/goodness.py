@@ -194,7 +194,8 @@ class _Sampler:
 def _given(fit: Fit, plan: Plan, meter: _Meter) -> dict[str, Floats]:
     """The observed side where nothing is imputed. A fit to targets knows only those."""
     if fit.target is not None:
-        return {"model": fit.target[None]}
+        estimates = {name: replicates.mean(axis=0)[None] for name, replicates in fit.survey.items()}
+        return estimates | {"model": fit.target[None]}
     measured = meter.read(Chain(plan), meter.follower())
     return {name: _stacked([values]) for name, values in measured.items()}
 
@@ -206,9 +207,18 @@ def _stacked(rows: Sequence[Floats]) -> Floats:
     return table
 
 
+def _as_surveyed(simulated: Floats, replicates: Floats, are_counts: bool) -> Floats:
+    """What a survey with these errors would have made of each simulated graph."""
+    errors = islice(cycle(replicates - replicates.mean(axis=0)), len(simulated))
+    noisy: Floats = np.add(*np.split(_stacked([*simulated, *errors]), 2))
+    return noisy.clip(0) if are_counts else noisy
+
+
 def _compare(
     name: str, fit: Fit, bound: BoundModel, meter: _Meter, simulated: Floats, seen: Floats | None
 ) -> Comparison:
+    if name in fit.survey:
+        simulated = _as_surveyed(simulated, fit.survey[name], name != "model")
     both = _stacked([*simulated, *(() if seen is None else seen)])
     labels: Sequence[object] = range(both.shape[1])
     if name == "model":
@@ -236,4 +246,6 @@ def _notes(fit: Fit, meter: _Meter) -> tuple[str, ...]:
         )
     if fit.target is not None:
         notes.append("The fit is to target statistics: rows without an observed value predict.")
+    if fit.survey:
+        notes.append("Where a survey gives the observed values, the draws include its error.")
     return tuple(notes)

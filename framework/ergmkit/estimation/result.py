@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import os
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from statistics import NormalDist
 from typing import Any
 
@@ -34,6 +35,8 @@ class Fit:
         errors: What kind of standard errors these are, in words.
         target: The statistics that were matched in place of the network's, if any.
         start_ties: With `target`, a graph whose statistics are close to it.
+        survey: If `target` was estimated from a sample, replicates of what the sample says of each
+            family that `gof` compares. Their mean is the estimate and their spread its error.
     """
 
     model: Model
@@ -48,6 +51,7 @@ class Fit:
     errors: str = "inverse information"
     target: Floats | None = None
     start_ties: Ints | None = None
+    survey: Mapping[str, Floats] = field(default_factory=dict)
 
     def problem(self) -> Problem:
         """Bind the model to the data again."""

@@ -38,6 +38,7 @@ def save_fit(fit: Fit, path: PathLike) -> None:
         "notes": list(fit.notes),
         "target": None if fit.target is None else out.array(fit.target, float),
         "start_ties": None if fit.start_ties is None else out.array(fit.start_ties, np.int32),
+        "survey": {name: out.array(values, float) for name, values in fit.survey.items()},
         "sample": None if fit.sample is None else _sample(out, fit.sample),
     }
     _write(out, path, "fit", fit, fields)
