@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint sanitize benchmark native
+.PHONY: demo test lint plugins sanitize benchmark native
 
 demo: native
 	$(BIN)/ergmkit demo
@@ -15,6 +15,9 @@ lint: $(VENV)/extra-dev native
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+plugins: $(VENV)/extra-test native
+	$(BIN)/python tools/check_plugins.py
 
 # An editable install compiles once; this picks up later changes to the C code.
 native: $(VENV)/extra-all

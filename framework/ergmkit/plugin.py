@@ -1,7 +1,7 @@
 """Everything that the author of a term or constraint needs. The built-ins use nothing else."""
 
 from ergmkit.arrays import Bools, Floats, Ints
-from ergmkit.authoring.views import Graph, Move, Rng
+from ergmkit.authoring.views import Dyads, Graph, Move, Rng
 from ergmkit.errors import DataError, ErgmWarning, LimitError, ModelError, listing
 from ergmkit.model.constraint import Constraint, Constraints, Space, define_constraint
 from ergmkit.model.feasibility import describe_cells
@@ -59,6 +59,7 @@ __all__ = [
     "DegreeBounds",
     "DyadSet",
     "DyadicCovariate",
+    "Dyads",
     "ErgmWarning",
     "Floats",
     "Formula",

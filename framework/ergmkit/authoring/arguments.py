@@ -33,9 +33,10 @@ class Parameters:
 
     function: Function
     signature: inspect.Signature
+    groups: tuple[str, ...]
 
     @staticmethod
-    def of(function: Function, leading: tuple[str, ...]) -> Parameters:
+    def of(function: Function, leading: tuple[str, ...], groups: Iterable[str] = ()) -> Parameters:
         if not inspect.isfunction(function):
             raise PluginError(
                 f"{function!r} is not a plain function. Decorate one, and give options by keyword."
@@ -47,7 +48,10 @@ class Parameters:
                 "without * or **."
             )
         own = [p for p in all_of[len(leading) :] if p.name not in PER_CHAIN]
-        return Parameters(function, inspect.Signature(own))
+        groups = (groups,) if isinstance(groups, str) else tuple(groups)
+        if odd := set(groups) - {p.name for p in own}:
+            raise PluginError(f"`groups` names {listing(odd)}, which {function.__name__} lacks.")
+        return Parameters(function, inspect.Signature(own), groups)
 
     def require(self, hook: object, leading: tuple[str, ...], also: Iterable[str] = ()) -> None:
         """Refuse a function that asks for a value that nobody supplies."""
@@ -85,6 +89,9 @@ class Parameters:
             parameter = self.signature.parameters[name]
             is_real = type(parameter.default) is float or parameter.annotation in (float, "float")
             value = float(value) if is_real and isinstance(value, Integral) else value
+            if name in self.groups and value is not None:
+                node_column(net, value)
+                value = categories(net, value, na="never").codes
             values[name] = _numbers(net, name, value)
         return values
 

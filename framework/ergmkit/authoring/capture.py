@@ -50,7 +50,7 @@ def fingerprint(value: Any, seen: tuple[object, ...] = ()) -> Hashable:
 def with_helpers(
     function: Any, decorate: Callable[[FunctionType], Any], done: dict[Any, Any] | None = None
 ) -> Any:
-    """A decorated copy of a function, which calls decorated copies of the functions that it uses."""
+    """A decorated copy of a function, which calls decorated copies of its helpers."""
     done = {} if done is None else done
     if not _is_helper(function):
         return function

@@ -23,6 +23,7 @@ from ergmkit.authoring.python_kernel import Function, PythonKernel
 from ergmkit.authoring.python_term import TermDefinition
 from ergmkit.authoring.tracing import Traced
 from ergmkit.authoring.trial import differs, spell
+from ergmkit.authoring.views import Dyads, End
 from ergmkit.core.native import lib
 from ergmkit.errors import ModelError, PluginError
 from ergmkit.model.definition import NetworkKind
@@ -32,27 +33,6 @@ from ergmkit.network.network import Network
 
 MOST_TABLE_CELLS = 2**22
 _SAMPLE = 64
-
-
-class End:
-    """One end of each dyad. `end["age"]` gives an attribute's value there."""
-
-    def __init__(self, read: Callable[[Any], Any]) -> None:
-        self._read = read
-
-    def __getitem__(self, attr: Any) -> Any:
-        return self._read(attr)
-
-
-class Dyads(End):
-    """Many dyads at once: `dyad.tail["age"]`, `dyad.head["age"]`, and the covariate `dyad["km"]`.
-
-    In a bipartite network the tail is the node of the first mode.
-    """
-
-    def __init__(self, read: Callable[[Any], Any], tail: End, head: End) -> None:
-        super().__init__(read)
-        self.tail, self.head = tail, head
 
 
 @overload

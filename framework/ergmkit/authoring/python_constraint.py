@@ -39,6 +39,7 @@ def constraint(function: Function | None = None, /, **options: Any) -> Any:
         propose: `f(net, rng, move)` calls `move.toggle(i, j)` for each dyad of a move, and returns
             log q(back) − log q(there), or nothing if that is 0.
         space: A function of the `Network` that gives a `Space`: free dyads and degree bounds.
+        groups: Parameters whose attribute arrives as codes from 0, even if it holds numbers.
         state: An array, as it is for the graph without ties, or a function of the `Network`.
         toggled: `f(net, i, j, added, state)` brings the state up to date after a toggle.
         compile: False runs the functions as plain Python, for debugging.
@@ -55,12 +56,13 @@ def _define(
     networks: tuple[NetworkKind, ...] | None = None,
     propose: Function | None = None,
     space: Function | None = None,
+    groups: Sequence[str] = (),
     state: Any = None,
     toggled: Function | None = None,
     compile: bool = True,
     examples: Sequence[str] = (),
 ) -> ConstraintDefinition:
-    parameters = Parameters.of(function, LEADING["veto"])
+    parameters = Parameters.of(function, LEADING["veto"], groups)
     name = name or function.__name__
     offered = {"veto": function, "propose": propose, "toggled": toggled}
     functions = {role: hook for role, hook in offered.items() if hook}

@@ -47,6 +47,7 @@ def term(function: Function | None = None, /, **options: Any) -> Any:
         networks: The same in full, among "directed", "undirected" and "bipartite".
         names: One for each statistic.
         empty: Their values on the graph without ties; zero by default.
+        groups: Parameters whose attribute arrives as codes from 0, even if it holds numbers.
         state: An array, as it is for the graph without ties. Each chain has a copy.
         toggled: `f(net, i, j, added, state)` brings the state up to date after a toggle.
         statistic: `f(net)` computes the statistics in full, to check the changes against.
@@ -69,6 +70,7 @@ def _define(
     networks: tuple[NetworkKind, ...] | None = None,
     names: Names = None,
     empty: float | Sequence[float] | Function | None = None,
+    groups: Sequence[str] = (),
     state: Any = None,
     toggled: Function | None = None,
     statistic: Function | None = None,
@@ -77,7 +79,7 @@ def _define(
     compile: bool = True,
     examples: Sequence[str] = (),
 ) -> TermDefinition:
-    parameters = Parameters.of(function, LEADING["change"])
+    parameters = Parameters.of(function, LEADING["change"], groups)
     name, stateful = name or function.__name__, ("state",) * (state is not None)
     parameters.require(function, LEADING["change"], (*stateful, "out"))
     parameters.require(toggled, LEADING["toggled"], stateful)

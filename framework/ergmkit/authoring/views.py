@@ -1,4 +1,4 @@
-"""What a Python term or constraint sees of a chain. native_views.py compiles the same methods."""
+"""What a Python term or constraint sees of a chain. native_views.py compiles the same."""
 
 from __future__ import annotations
 
@@ -115,3 +115,24 @@ class Move:
             raise ValueError(TOO_MANY_TOGGLES)
         move.tail[move.count], move.head[move.count] = tail, head
         move.count += 1
+
+
+class End:
+    """One end of each dyad. `end["age"]` gives an attribute's value there."""
+
+    def __init__(self, read: Callable[[Any], Any]) -> None:
+        self._read = read
+
+    def __getitem__(self, attr: Any) -> Any:
+        return self._read(attr)
+
+
+class Dyads(End):
+    """Many dyads at once: `dyad.tail["age"]`, `dyad.head["age"]`, and the covariate `dyad["km"]`.
+
+    In a bipartite network the tail is the node of the first mode.
+    """
+
+    def __init__(self, read: Callable[[Any], Any], tail: End, head: End) -> None:
+        super().__init__(read)
+        self.tail, self.head = tail, head

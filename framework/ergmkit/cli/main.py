@@ -19,6 +19,7 @@ COMMANDS: list[str] = [
     "analyses",
     "many",
     "demo",
+    "plugins",
 ]  # fmt: skip
 
 _EPILOG = """\

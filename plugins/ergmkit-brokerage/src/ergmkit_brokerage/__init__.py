@@ -1,0 +1,1 @@
+"""Terms about ties that cross groups or space."""

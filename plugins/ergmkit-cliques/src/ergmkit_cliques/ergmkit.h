@@ -1,0 +1,1 @@
+../../../../framework/ergmkit/core/include/ergmkit.h
