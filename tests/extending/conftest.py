@@ -2,6 +2,7 @@ import shlex
 import shutil
 import subprocess
 import sysconfig
+import warnings
 
 import pytest
 
@@ -13,6 +14,13 @@ from ergmkit.model.registry import CONSTRAINTS, TERMS
 def forget_definitions(monkeypatch):
     for registry in (TERMS, CONSTRAINTS):
         monkeypatch.setattr(registry, "_defined", {})
+
+
+@pytest.fixture
+def may_be_slow():
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", ".* is slow")
+        yield
 
 
 @pytest.fixture(scope="session")

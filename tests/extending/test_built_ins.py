@@ -5,9 +5,6 @@ import pytest
 import ergmkit as ek
 from ergmkit.model.registry import CONSTRAINTS, TERMS
 
-# As in R, the tail of an undirected tie is the node that is listed first.
-BY_POSITION = {("diff", "undirected")}
-
 
 def built_ins(registry):
     definitions = [registry.load(entry) for entry in registry.entries() if entry.is_built_in]
@@ -16,9 +13,7 @@ def built_ins(registry):
 
 @pytest.mark.parametrize("definition", built_ins(TERMS), ids=lambda definition: definition.name)
 def test_term(definition):
-    for case in ek.testing.examples(definition):
-        by_position = (definition.name, case.kind) in BY_POSITION
-        ek.testing.check_term(case, skip=["labels"] * by_position)
+    ek.testing.check_term(definition)
 
 
 @pytest.mark.parametrize("definition", built_ins(CONSTRAINTS), ids=lambda d: d.name)

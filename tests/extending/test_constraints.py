@@ -10,7 +10,7 @@ from ergmkit.plugin import DyadSet, Space, define_constraint
 from ergmkit.testing import check_constraint, enumerate_graphs, example_network
 
 pytestmark = pytest.mark.filterwarnings("error:.* is slow")
-slow = pytest.mark.filterwarnings("ignore:.* is slow")
+slow = pytest.mark.usefixtures("may_be_slow")
 FOUR = ek.Network.from_tables([(0, 1), (1, 2)], range(4), directed=False)
 
 

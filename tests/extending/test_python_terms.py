@@ -16,7 +16,7 @@ from ergmkit.terms import edges
 from ergmkit.testing import check_term, example_network
 
 pytestmark = pytest.mark.filterwarnings("error:.* is slow")
-slow = pytest.mark.filterwarnings("ignore:.* is slow")
+slow = pytest.mark.usefixtures("may_be_slow")
 both_ways = pytest.mark.parametrize("compile", [True, pytest.param(False, marks=slow)])
 NET = example_network("directed", 12)
 

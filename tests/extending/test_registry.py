@@ -23,17 +23,18 @@ from ergmkit.plugin import BoundTerm, CLibrary, define_term
 
 @define_term()
 def ancient(net):
-    return BoundTerm(("ancient",), CLibrary("plugin_old_kernels").kernel("ancient"))
+    return BoundTerm(("ancient",), CLibrary("plugin_old._kernels").kernel("ancient"))
 """
 
 
 @pytest.fixture
 def install(tmp_path, monkeypatch):
-    """Put a distribution of one module on the path."""
+    """Put a distribution of one package on the path."""
 
     def install(name, source, *entries):
         module = f"plugin_{name}"
-        (tmp_path / f"{module}.py").write_text(source)
+        (tmp_path / module).mkdir()
+        (tmp_path / module / "__init__.py").write_text(source)
         info = tmp_path / f"dist_{name}-1.2.dist-info"
         info.mkdir()
         (info / "METADATA").write_text(f"Name: dist-{name}\nVersion: 1.2\n")
@@ -100,8 +101,8 @@ def test_unreadable_entry_points(install, command):
 
 def test_another_abi(install, command, compile_c, tmp_path):
     source = '#include "ergmkit.h"\nEK_EXPORT const ek_kernel ancient = {.abi = EK_ABI + 41};'
-    compile_c(source, tmp_path / "plugin_old_kernels")
     install("old", OTHER_ABI, "ancient = {}:ancient")
+    compile_c(source, tmp_path / "plugin_old" / "_kernels")
     with pytest.raises(ek.PluginError, match=r"dist-old.*built for ABI 4\d"):
         ek.statistics("ancient", NET)
     assert "ancient: BROKEN" in command("plugins")

@@ -152,7 +152,8 @@ def ignores_the_order_of_ties(subject: Subject, case: Case) -> Fault | None:
     # Moving one tie to the end pins the blame on it, which matters once the graph is small.
     moved = range(len(ties) - 1) if len(ties) <= FEW else range(1)
     orders = [np.vstack([np.delete(ties, k, axis=0), ties[k]]) for k in moved]
-    for order in (*orders, ties[::-1]):
+    by_tail = subject.net.canonical(ties)
+    for order in (*orders, by_tail, by_tail[::-1]):
         if contrast := subject.contrast(total, subject.chain(order).statistics):
             return Fault(
                 f"Its total depends on the order of the ties: {contrast[0]} in the order below, "

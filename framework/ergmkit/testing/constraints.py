@@ -210,5 +210,5 @@ def _is_biased(graphs: Graphs, errors: Floats, exact: Floats, draws: int) -> boo
     features = np.column_stack([cells, cells.sum(axis=1)]).astype(float)
     variance = exact @ features**2 - (exact @ features) ** 2
     gaps = errors @ features
-    noise = np.maximum(gaps.var(axis=0, ddof=1) / _BATCHES, variance / draws + 1e-18)
+    noise = np.maximum(gaps.var(axis=0, ddof=1) / _BATCHES, variance / draws + 1e-12)
     return bool((gaps.mean(axis=0) ** 2 > _MOST_MARGINAL_Z**2 * noise).any())

@@ -34,7 +34,7 @@ def example_network(
 
     Its nodes have `team` (red, green, blue), `flag` (true or false), `score` (real) and `rank`
     (1 to 5), and `mode` (1 or 2) if it is bipartite. Its covariates are `weight` (real),
-    `distance` (symmetric) and `near` (0 or 1). `attributes` adds columns or replaces them; each
+    `distance` (symmetric) and `near` (symmetric, 0 or 1). `attributes` adds columns or replaces them; each
     list of values is repeated to fill the nodes.
     """
     if kind not in ALL_KINDS:
@@ -58,7 +58,7 @@ def example_network(
     covariates = {
         "weight": _covariate(rng.uniform(-1, 3, (n, n)).round(2), kind != "directed"),
         "distance": _covariate(rng.uniform(-1, 3, (n, n)).round(2), True),
-        "near": _covariate(rng.random((n, n)) < 0.6, kind != "directed"),
+        "near": _covariate(rng.random((n, n)) < 0.6, True),
     }
     no_ties = np.empty((0, 2), np.int32)
     net = Network(nodes, no_ties, kind == "directed", DyadSet.none(n), (), mode, covariates)

@@ -68,7 +68,8 @@ def _failures(term: Term, net: Network, skip: Collection[str], seed: int) -> Ite
             yield f"It has {len(part.names)} names, but {np.size(part.empty)} values in `empty`."
         if part.node_types is not None and np.shape(part.node_types) != (net.n,):
             yield "Its `node_types` must hold one code for each node."
-        if report := first_failure(Subject(part, net), checks + labels[k : k + 1], cases):
+        relabelled = [] if part.by_position else labels[k : k + 1]
+        if report := first_failure(Subject(part, net), checks + relabelled, cases):
             yield report
         if "curve" not in skip:
             yield from _curve_failures(part)
@@ -95,18 +96,12 @@ def _is_by_position(argument: object, net: Network) -> bool:
 
 def _label_check(twin: Subject, places: Ints) -> Check:
     def ignores_labels(subject: Subject, case: Case) -> Fault | None:
-        # A term with a statistic for each node but the first has other names in another order.
-        names, twin_names = subject.term.names, twin.term.names
-        where = {name: k for k, name in enumerate(twin_names)}
-        own = subject.chain(case.ties).changes(case.dyads)
-        other = twin.chain(places[case.ties]).changes(places[case.dyads])
-        if names != twin_names:
-            columns = [other[:, where[x]] if x in where else own[:, k] for k, x in enumerate(names)]
-            other = np.column_stack(columns)
+        if subject.term.names != twin.term.names:
+            return Fault("Its `names` change when the same nodes are listed in another order.")
         return subject.compare(
             case.dyads,
-            own,
-            other,
+            subject.chain(case.ties).changes(case.dyads),
+            twin.chain(places[case.ties]).changes(places[case.dyads]),
             "Its change is {}, but {} when the same nodes are listed in another order. If it is "
             "meant to depend on their positions, pass skip=['labels'].",
         )
