@@ -17,8 +17,14 @@ from ergmkit.testing import check_term, example_network
 
 pytestmark = pytest.mark.filterwarnings("error:.* is slow")
 slow = pytest.mark.usefixtures("may_be_slow")
-both_ways = pytest.mark.parametrize("compile", [True, pytest.param(False, marks=slow)])
 NET = example_network("directed", 12)
+
+
+@pytest.fixture(params=[True, False], ids=["compiled", "plain"])
+def compile(request):
+    if not request.param:
+        request.getfixturevalue("may_be_slow")
+    return request.param
 
 
 def triples(net, i, j):
@@ -38,7 +44,6 @@ def values(model, net=NET):
     return ek.statistics(model, net).tolist()
 
 
-@both_ways
 def test_transitive_triples(compile):
     term = ek.term(triples, directed=True, compile=compile)
     check_term(term)
@@ -61,7 +66,6 @@ def test_ties_far_from_the_dyad(n):
     assert values(four_cycles(), net) == values("cycle(4)")
 
 
-@both_ways
 def test_parameters_attributes_and_several_statistics(compile):
     @ek.term(names=("match", "gap", "weight"), independent=True, compile=compile)
     def mixed(net, i, j, group, x, power=1.0, w="weight", unused=None, flip=False):
@@ -72,7 +76,6 @@ def test_parameters_attributes_and_several_statistics(compile):
     assert values(mixed("team", NET.nodes["score"].to_numpy(), 2)) == pytest.approx(values(same))
 
 
-@both_ways
 def test_state_and_a_statistic_for_each_group(compile):
     def count(net, i, j, added, state):
         state[i] += 1 if added else -1
@@ -125,7 +128,6 @@ class TooPopular(Exception):
     pass
 
 
-@both_ways
 def test_an_exception_reaches_the_user(compile):
     @ek.term(compile=compile)
     def fragile(net, i, j, x="score", way=0):
@@ -144,7 +146,6 @@ def test_an_exception_reaches_the_user(compile):
         ek.fit("edges + fragile", NET)
 
 
-@both_ways
 def test_wrong_results(compile):
     with pytest.raises(ek.PluginError, match="one change for each"):
         values(ek.term(reciprocated, names=["a", "b"], compile=compile)())

@@ -88,10 +88,11 @@ class Parameters:
         for name, value in given.items():
             parameter = self.signature.parameters[name]
             is_real = type(parameter.default) is float or parameter.annotation in (float, "float")
-            value = float(value) if is_real and isinstance(value, Integral) else value
             if name in self.groups and value is not None:
-                node_column(net, value)
+                node_column(net, value)  # refuses missing values
                 value = categories(net, value, na="never").codes
+            elif is_real and isinstance(value, Integral):
+                value = float(value)
             values[name] = _numbers(net, name, value)
         return values
 

@@ -44,7 +44,7 @@ def fingerprint(value: Any, seen: tuple[object, ...] = ()) -> Hashable:
         return value.shape, value.dtype, hashlib.blake2b(value.tobytes()).digest()
     if isinstance(value, tuple):
         return tuple(fingerprint(part, seen) for part in value)
-    return type(value), value if isinstance(value, Hashable) else None
+    return id(type(value)), value if isinstance(value, Hashable) else None
 
 
 def with_helpers(

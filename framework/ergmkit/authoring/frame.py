@@ -34,7 +34,7 @@ def layout(values: Mapping[str, Any]) -> dict[str, Slot]:
 class Frame:
     def __init__(self, values: Mapping[str, Any]) -> None:
         self.values = {k: v.copy() if k in PER_CHAIN else v for k, v in values.items()}
-        words = [0] * ERROR_WORDS
+        words: list[Any] = [0] * ERROR_WORDS
         for value in self.values.values():
             if isinstance(value, np.ndarray):
                 words += [value.ctypes.data, *value.shape]

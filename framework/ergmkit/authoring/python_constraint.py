@@ -94,8 +94,8 @@ def _require_allowed(net: Network, rule: Space) -> None:
         around = np.column_stack(
             [nodes, np.array([net.mode.argmax(), net.mode.argmin()])[net.mode]]
         )
-    around = net.oriented(around[net.dyads.contains(around[:, 0], around[:, 1])])
-    dyads, chain = np.vstack([net.ties, around]), Chain(Plan([], net, rule))
+    dyads = np.vstack([net.ties, net.oriented(around[net.dyads.contains(*around.T)])])
+    chain = Chain(Plan([], net, rule))
     for start in range(0, len(dyads), lib.EK_MAX_TOGGLES):
         if chain.refuses(batch := dyads[start : start + lib.EK_MAX_TOGGLES]):
             refused = np.array([dyad for dyad in batch if chain.refuses(dyad[None])])

@@ -58,7 +58,7 @@ class Traced(NDArrayOperatorsMixin):
         shown = self._shown(ufunc, inputs)
         if shown.dtype == bool:
             name = _ON_TRUTH_VALUES.get(name, name)
-        if name == "power" and np.isscalar(inputs[1]) and inputs[1] in _POWERS:
+        if name == "power" and isinstance(inputs[1], int | float) and inputs[1] in _POWERS:
             name, inputs = _POWERS[inputs[1]], inputs[:1]
         if name not in OPERATIONS:
             raise NotImplementedError(f"it applies np.{name} to values of both nodes")

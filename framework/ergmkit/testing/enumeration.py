@@ -42,7 +42,7 @@ class Graphs:
         return self.unpack(self.codes)
 
     def unpack(self, codes: ArrayLike) -> Bools:
-        return (np.asarray(codes)[..., None] >> np.arange(len(self.dyads)) & 1).astype(bool)
+        return np.asarray(np.asarray(codes)[..., None] >> np.arange(len(self.dyads)) & 1, bool)
 
     def code(self, ties: ArrayLike) -> int:
         n = self.net.n

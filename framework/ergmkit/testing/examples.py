@@ -68,7 +68,7 @@ def example_network(
 
 def _covariate(values: ArrayLike, symmetric: bool) -> Floats:
     above, below = np.triu(values, 1).astype(float), np.tril(values, -1).astype(float)
-    return above + (above.T if symmetric else below)
+    return np.asarray(above + (above.T if symmetric else below))
 
 
 @dataclass(frozen=True, repr=False)
