@@ -11,6 +11,7 @@ from ergmkit_constraints.dyads import blockdiag as blockdiag
 from ergmkit_constraints.dyads import blocks as blocks
 from ergmkit_constraints.degrees import degreedist as degreedist
 from ergmkit_constraints.degrees import degrees as degrees
+from ergmkit_constraints.observation import dyadnoise as dyadnoise
 from ergmkit_constraints.totals import edges as edges
 from ergmkit_constraints.dyads import egocentric as egocentric
 from ergmkit_constraints.dyads import fixallbut as fixallbut
@@ -38,6 +39,7 @@ __all__ = [
     "blocks",
     "degreedist",
     "degrees",
+    "dyadnoise",
     "edges",
     "egocentric",
     "fixallbut",

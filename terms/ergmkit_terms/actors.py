@@ -1,5 +1,7 @@
 """A statistic for each node."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ergmkit.plugin import (
@@ -39,9 +41,8 @@ def _own_ties(net: Network, stem: str, side: Side, nodes: Levels) -> BoundTerm:
     chosen = members[picked]
     order = np.argsort(chosen)
     labels = tuple(str(node + 1) for node in chosen.tolist())
-    return level_counts(
-        stem, side, Categories("", labels, chosen[order], order, np.zeros(net.n, bool))
-    )
+    singletons = Categories("", labels, chosen[order], order, np.zeros(net.n, bool))
+    return replace(level_counts(stem, side, singletons), by_position=True)
 
 
 @define_term(networks=DIRECTED, examples=("sender", "sender(nodes=c(1, 3))"))

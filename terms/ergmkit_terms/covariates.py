@@ -69,7 +69,8 @@ def dyadcov(
     if not net.directed:
         return term
     names = tuple(f"{term.names[0]}.{state}" for state in ("mutual", "utri", "ltri"))
-    return BoundTerm(names, LIBRARY.kernel("dyad_states", term=term), closure=False)
+    kernel = LIBRARY.kernel("dyad_states", term=term)
+    return BoundTerm(names, kernel, closure=False, by_position=True)
 
 
 @define_term(examples=('hamming("near")', 'hamming("near", "distance")'))

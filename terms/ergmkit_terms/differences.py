@@ -46,7 +46,8 @@ def _difference(
         by_position=by_position,
     )
     names = (name, f"{name}.{MISSING_LABEL}") if x.own_level.any() else (name,)
-    return BoundTerm(names, kernel, independent=True, node_types=None if by_position else x.types)
+    types = None if by_position else x.types
+    return BoundTerm(names, kernel, independent=True, node_types=types, by_position=by_position)
 
 
 def _decimals(values: Floats) -> int:

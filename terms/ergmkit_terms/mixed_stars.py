@@ -1,6 +1,7 @@
 """Bipartite stars, counted by the levels of their centres and leaves."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Literal
 
 import numpy as np
@@ -126,7 +127,8 @@ def coincidence(net: Network, levels: Levels = None, active: int = 0) -> BoundTe
     )
     stat = np.full((1, size, size), -1, np.int32)
     stat[0, first, second] = stat[0, second, first] = listed
-    return level_stars(names, FIRST_MODE, np.zeros(net.n, int), place, stat, None)
+    term = level_stars(names, FIRST_MODE, np.zeros(net.n, int), place, stat, None)
+    return replace(term, by_position=True)
 
 
 @define_term(

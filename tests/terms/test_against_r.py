@@ -32,7 +32,7 @@ ANY = """
 nodecov(~score^2) + nodecov(~cbind(a=score, b=rank)) + nodefactor(~rank > 3) + density + meandeg
 nodefactor("rank", levels=I(c(10, 2))) + nodefactor(c("rank", "flag"), levels=-(2:3))
 nodefactor("team", base=0) + nodefactor("team", base=2, levels=-1)
-nodefactor("flag", levels=-LARGEST) + nodefactor("flag", levels=SMALLEST)
+nodefactor("team", levels=-LARGEST) + nodefactor("flag", levels=SMALLEST)
 nodematch(c("flag", "rank"), TRUE) + nodematch("rank", levels=c("7", "10")) + nodematch(~score > 0)
 nodemix("rank", levels2=-(2:4)) + nodemix("flag", base=2) + nodemix("team", levels2=cbind(1:2, 2:3))
 nodemix("flag", levels2=matrix(c("b", "", "", "a"), 2))

@@ -151,6 +151,7 @@ def test_levels_by_frequency_and_by_rule():
     for term, expected in [
         (nodefactor("x", levels=-LARGEST), "acd"),
         (nodefactor("x", levels=LARGEST(2)), "bc"),
+        (nodefactor("x", levels=LARGEST(3)), "bcd"),
         (nodefactor("x", levels=lambda levels: [x > "b" for x in levels]), "cd"),
         ('nodefactor("x", levels=~.levels != "c")', "abd"),
         (nodefactor(COLLAPSE_SMALLEST("x", 2, "z")), "cz"),

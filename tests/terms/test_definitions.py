@@ -146,3 +146,10 @@ def test_statistics_follow_their_definitions(kind, text, random_network):
 def test_changes_hold_under_further_options(text):
     for term in ek.Model(text).terms:
         check_term(term)
+
+
+@pytest.mark.parametrize("kind", DEFINITIONS)
+def test_changes_hold_for_each_defined_case(kind, random_network):
+    net = random_network(kind, 9, 0.4, 3)
+    for text in DEFINITIONS[kind]:
+        check_term(text, net, skip=["labels"])

@@ -39,7 +39,7 @@ class ByFrequency:
         return f"{'-' * self.dropped}{'LARGEST' if self.commonest else 'SMALLEST'}({self.count})"
 
     def positions(self, sizes: Ints) -> Ints:
-        ranked = np.argsort(-sizes if self.commonest else sizes, kind="stable")
+        ranked = np.argsort(sizes, kind="stable")[:: -1 if self.commonest else 1]  # ties as in R
         return np.sort(ranked[self.count :] if self.dropped else ranked[: self.count])
 
 
