@@ -25,6 +25,9 @@ from .errors import ModelError as ModelError
 from .errors import PluginError as PluginError
 from .errors import SamplingError as SamplingError
 from .estimation.fit import fit as fit
+from .estimation.likelihood.absolute import log_likelihood as log_likelihood
+from .estimation.likelihood.absolute import log_likelihood_ratio as log_likelihood_ratio
+from .estimation.likelihood.compare import compare as compare
 from .estimation.result import Fit as Fit
 from .imputation.decay import DecaySearch as DecaySearch
 from .imputation.decay import search_decay as search_decay

@@ -65,7 +65,7 @@ class Chain:
 
     @property
     def statistics(self) -> Floats:
-        return self._finite(self._statistics.copy())
+        return self.finite(self._statistics.copy())
 
     @property
     def tally(self) -> Tally:
@@ -99,7 +99,7 @@ class Chain:
         dyads = self._dyads(pairs)
         changes = np.zeros((len(dyads), self.plan.n_stats))
         self._ask(lib.ek_chain_changes, dyads, changes)
-        return self._finite(changes)
+        return self.finite(changes)
 
     def allows(self, pairs: ArrayLike) -> Bools:
         """Whether the space allows each dyad to be flipped by itself."""
@@ -155,7 +155,7 @@ class Chain:
             ahead = max(0, rows - self._pacer.size)  # only a chunk of one draw can be too long
             self.advance(ahead)
             self._run(len(out[part]), rows - ahead, singles, probes, pointer(out[part]))
-        return self._finite(out)
+        return self.finite(out)
 
     def _run(self, draws: int, rows: int, singles: int, probes: bool, out: Any) -> None:
         if not self._weighed:
@@ -177,7 +177,7 @@ class Chain:
             raise DataError(f"No tie can join the positions {listing(table[same].tolist())}.")
         return np.ascontiguousarray(table if net.mode is None else net.oriented(table))
 
-    def _finite(self, values: Floats) -> Floats:
+    def finite(self, values: Floats) -> Floats:
         if np.isfinite(values).all():
             return values
         names = [name for term in self.plan.terms for name in term.names]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -19,7 +19,7 @@ class Problem:
     """A model on data.
 
     Attributes:
-        fixed: One value for each coefficient: NaN if it is to be estimated, else its offset or ±inf.
+        fixed: For each coefficient, NaN if it is to be estimated, else its offset or ±inf.
         target: Statistics to match in place of the network's. `start_ties` is then a graph of the
             design whose statistics are close to them.
     """
@@ -46,6 +46,46 @@ class Problem:
     def has_unknowns(self) -> bool:
         """Whether the observed statistics must be averaged over completions of the data."""
         return self.target is None and bool(self.bound.completions.free)
+
+    @cached_property
+    def origin(self) -> Floats:
+        """The fixed values, with the other coefficients where they have no effect."""
+        starts = [t.curve.start if t.curve else [0] * len(t.names) for t in self.bound.terms]
+        return np.where(self.estimated, np.concatenate(starts), self.fixed)
+
+    @cached_property
+    def independent(self) -> Bools:
+        """The coefficients of dyad-independent terms."""
+        return np.array([t.independent for t in self.bound.terms for _ in t.coef_names], bool)
+
+    @cached_property
+    def is_shape(self) -> Bools:
+        """The coefficients, such as decays, in which the weights are not linear."""
+        is_shape = np.zeros(len(self.fixed), bool)
+        for term, _, own in self.bound.layout():
+            if term.curve is not None and self.estimated[own].all():
+                here, slope = self.origin[own] + 0.25, term.curve.jacobian
+                for k, step in enumerate(np.eye(len(here))):
+                    is_shape[own][k] = not np.allclose(slope(here)[:, k], slope(here + step)[:, k])
+        return is_shape
+
+    @cached_property
+    def linear(self) -> Problem:
+        """This problem with its shapes held where they start."""
+        return self.holding(self.is_shape, self.origin) if self.is_shape.any() else self
+
+    def holding(self, which: Bools, values: Floats) -> Problem:
+        """This problem with more coefficients fixed."""
+        return replace(self, fixed=np.where(which & self.estimated, values, self.fixed))
+
+    def names(self, which: Bools) -> list[str]:
+        return [name for name, chosen in zip(self.bound.coef_names, which, strict=True) if chosen]
+
+    def spread(self, of_estimated: Floats) -> Floats:
+        """A value for every coefficient: zero for the fixed ones."""
+        values = np.zeros(len(self.fixed))
+        values[self.estimated] = of_estimated
+        return values
 
     def jacobian(self, theta: Floats) -> Floats:
         """Statistics × estimated coefficients."""
@@ -107,3 +147,6 @@ class Estimate:
     converged: bool
     notes: tuple[str, ...] = ()
     sample: Sample | None = None
+
+    def noting(self, *notes: str) -> Estimate:
+        return replace(self, notes=(*self.notes, *notes))

@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+import math
 import os
-from collections.abc import Mapping
+import warnings
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from statistics import NormalDist
-from typing import Any
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from ergmkit.arrays import Bools, Floats, Ints
-from ergmkit.errors import ModelError
+from ergmkit.errors import ErgmWarning, ModelError
 from ergmkit.estimation.problem import Estimate, Problem, Sample
 from ergmkit.estimation.summary import Summary, summarize
 from ergmkit.model.binding import bind
 from ergmkit.model.model import Model
 from ergmkit.network.network import Network
+from ergmkit.sampling.options import Seed
 from ergmkit.sampling.simulation import Simulation, simulate
+
+if TYPE_CHECKING:
+    from ergmkit.estimation.likelihood.paths import Likelihood
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,8 +42,8 @@ class Fit:
         errors: What kind of standard errors these are, in words.
         target: The statistics that were matched in place of the network's, if any.
         start_ties: With `target`, a graph whose statistics are close to it.
-        survey: If `target` was estimated from a sample, replicates of what the sample says of each
-            family that `gof` compares. Their mean is the estimate and their spread its error.
+        pseudo_loglik: The log pseudo-likelihood, if that was maximised.
+        survey: What a sample says about the population, as replicates × bins, for `gof`.
     """
 
     model: Model
@@ -51,6 +58,7 @@ class Fit:
     errors: str = "inverse information"
     target: Floats | None = None
     start_ties: Ints | None = None
+    pseudo_loglik: float | None = None
     survey: Mapping[str, Floats] = field(default_factory=dict)
 
     def problem(self) -> Problem:
@@ -112,6 +120,78 @@ class Fit:
     def df(self) -> int:
         """Degrees of freedom: the coefficients that are not offsets."""
         return int((~self.is_offset).sum())
+
+    @property
+    def n_obs(self) -> int:
+        """The observed dyads that the constraints leave free."""
+        from ergmkit.estimation.rows import observed_dyads
+
+        return self.net.count(observed_dyads(self.problem().bound))
+
+    @cached_property
+    def likelihood(self) -> Likelihood:
+        """The log-likelihood with its error, computed on first use from the fit's seed."""
+        from ergmkit.estimation.likelihood.absolute import log_likelihood
+
+        result = log_likelihood(self)
+        if not result.absolute:
+            warnings.warn(
+                "The graphs that these constraints allow cannot be counted, so log-likelihoods are "
+                "relative to the model in which all are equally likely. Only differences between "
+                "fits under the same constraints have a meaning.",
+                ErgmWarning,
+                4,
+            )
+        return result
+
+    @property
+    def loglik(self) -> float:
+        """The logarithm of the probability of what was observed."""
+        return self.likelihood.value
+
+    @property
+    def loglik_se(self) -> float:
+        """The Monte Carlo error of `loglik`."""
+        return self.likelihood.se
+
+    @cached_property
+    def null_loglik(self) -> float:
+        """The log-likelihood if every graph that the constraints allow is equally likely."""
+        from ergmkit.estimation.likelihood.absolute import null_log_likelihood
+
+        return null_log_likelihood(self).value
+
+    @property
+    def aic(self) -> float:
+        return 2 * self.df - 2 * self.loglik
+
+    @property
+    def bic(self) -> float:
+        """The sample size is `n_obs`."""
+        return self.df * math.log(self.n_obs) - 2 * self.loglik
+
+    def tie_probabilities(
+        self,
+        kind: Literal["conditional", "marginal"] = "conditional",
+        pairs: Iterable[tuple[Any, Any]] | pd.DataFrame | None = None,
+        *,
+        draws: int = 100,
+        seed: Seed = None,
+        workers: int | None = None,
+    ) -> pd.DataFrame:
+        """The probability of a tie on each dyad: source, target, probability.
+
+        Args:
+            kind: "conditional" on what is known of all other dyads, or "marginal": in a new graph.
+            pairs: The ids of the dyads wanted; by default, all.
+            draws: How many graphs to average over, where there is no exact answer.
+            seed: By default, the fit's.
+            workers: Threads; by default, all cores.
+        """
+        from ergmkit.estimation.probabilities import tie_probabilities
+
+        seed = self.seed if seed is None else seed
+        return tie_probabilities(self, kind, pairs, draws, seed, workers)
 
     def conf_int(self, level: float = 0.95) -> pd.DataFrame:
         """Wald intervals, in the columns `lower` and `upper`."""

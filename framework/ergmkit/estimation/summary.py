@@ -62,7 +62,7 @@ def summarize(fit: Fit) -> Summary:
         columns["t_ratio"][fit.estimated] = fit.estimate.t_ratios
     title = "Exact maximum likelihood" if fit.exact else _TITLES.get(fit.method, fit.method)
     heading = (title, repr(fit.model), _data(fit))
-    footer = (_convergence(fit), f"Standard errors: {fit.errors}.", *fit.notes)
+    footer = (_convergence(fit), f"Standard errors: {fit.errors}.", *_likelihood(fit), *fit.notes)
     return Summary(heading, pd.DataFrame(columns, list(fit.names)), footer)
 
 
@@ -74,6 +74,17 @@ def _data(fit: Fit) -> str:
     return f"{net.n:,} nodes, {len(net.ties):,} ties" + f", {unknown:,} unknown dyads" * (
         unknown > 0
     )
+
+
+def _likelihood(fit: Fit) -> list[str]:
+    """A likelihood that needs simulation is shown only once it has been asked for."""
+    if fit.pseudo_loglik is not None and not fit.exact:
+        return [f"Log pseudo-likelihood {fit.pseudo_loglik:.2f}."]
+    if fit.target is not None or not (fit.exact or "likelihood" in vars(fit)):
+        return []
+    kind = "Log-likelihood" if fit.likelihood.absolute else "Relative log-likelihood"
+    error = f" (Monte Carlo error {fit.loglik_se:.2f})" if fit.loglik_se else ""
+    return [f"{kind} {fit.loglik:.2f}{error}, AIC {fit.aic:.1f}, BIC {fit.bic:.1f}."]
 
 
 def _convergence(fit: Fit) -> str:

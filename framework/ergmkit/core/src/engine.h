@@ -75,6 +75,23 @@ ek_status ek_chain_allows(ek_chain *chain, int64_t count, const ek_node *pairs, 
 /* Whether a veto refuses a move that the graph already shows. */
 ek_status ek_chain_refuses(ek_chain *chain, const ek_move *move, int *refuse);
 
+/* The distinct change statistics of free dyads without a tie, and how many dyads have each. */
+typedef struct {
+    ek_node tail; /* where the walk over the dyads stands */
+    int32_t place;
+    int32_t stride; /* visit every so many dyads of a row, from a random one */
+    int32_t count, capacity; /* of rows; the capacity is a power of two */
+    int32_t *slots;          /* twice the capacity, zero at first, like the rest */
+    uint64_t *hashes;
+    double *changes, *dyads;
+    uint8_t *legal; /* the constraints allow the tie */
+} ek_rows;
+
+/* Walk on until the tail is `end` or the rows are full. */
+ek_status ek_chain_rows(ek_chain *chain, ek_rows *rows, ek_node end);
+/* Add to `out` each dyad's chance of a tie under the chain's weights, given all the other dyads. */
+ek_status ek_chain_chances(ek_chain *chain, int64_t count, const ek_node *pairs, double *out);
+
 /* One pass of repairs to broken bounds. `*broken` counts those that it found. */
 ek_status ek_chain_repair(ek_chain *chain, int64_t *broken);
 

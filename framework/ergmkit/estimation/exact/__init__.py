@@ -1,0 +1,1 @@
+"""The likelihood of dyad-independent models, computed without simulation."""

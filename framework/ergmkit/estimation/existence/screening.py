@@ -1,0 +1,179 @@
+"""Existence checks for models that need simulation.
+
+Flipping one dyad of the data shows some ways in which the statistics can move. That usually proves
+the estimate finite and unique at no cost. Where it leaves a suspicion, a search of the whole space
+looks for graphs that refute it, and only what survives is reported.
+"""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ergmkit.arrays import Bools, Floats
+from ergmkit.core.chain import Chain
+from ergmkit.core.plan import Plan
+from ergmkit.estimation.existence import refusals
+from ergmkit.estimation.existence.evidence import (
+    dependency,
+    evident_boundaries,
+    movements,
+    require_possible,
+    with_infinities,
+)
+from ergmkit.estimation.existence.search import Search
+from ergmkit.estimation.logistic import plain, rough_estimate
+from ergmkit.estimation.newton import ascend
+from ergmkit.estimation.problem import Estimate, Problem
+from ergmkit.estimation.rows import Rows, Table
+
+_MOST_SEARCHES = 8
+
+
+class Screening:
+    """`table` is one piece of rows at the data. `problem` gains the infinite coefficients."""
+
+    def __init__(self, problem: Problem, table: Table, seed: np.random.SeedSequence) -> None:
+        self.problem, self.table, self.seed = problem, table, seed
+        (self._rows,) = table
+        self._found = np.zeros((0, table.width))  # differences from the data, of other graphs
+        self._gap = np.zeros(table.width)  # by which the graph behind the rows misses the targets
+        if problem.target is None:
+            require_possible(problem, table)
+        else:
+            plan = Plan(problem.bound.terms, problem.bound.net)
+            self._gap = problem.target - Chain(plan, problem.start_ties).statistics
+
+    @property
+    def _basis(self) -> Floats:
+        return self.problem.linear.jacobian(self.problem.origin)
+
+    @property
+    def _scale(self) -> Floats:
+        return self.table.scale(self._basis)
+
+    def _evidence(self) -> Rows:
+        """Legal flips, and the graphs found so far as if each were one dyad without a tie."""
+        found = Rows.uniform(self._found, np.ones(len(self._found)), False)
+        rows = Rows.joined([self._rows[self._rows.legal], found])
+        return rows.undecided(self.problem.bound.eta(self.problem.origin))
+
+    def _search(self, direction: Floats) -> Floats:
+        """How the estimated coefficients' statistics differ from the data's in the graphs met."""
+        push = self._basis @ direction
+        differences = Search(self.problem, self.table, self.seed).differences(push)
+        self._found = np.unique(np.vstack([self._found, differences]), axis=0)
+        return differences @ self._basis
+
+    def fix_boundaries(self, finite: Bools | None = None) -> None:
+        """Fix each coefficient whose statistic is extreme, but for those known to be `finite`."""
+        linear, basis, scale = self.problem.linear, self._basis, self._scale
+        signs = evident_boundaries(self.problem, self.table)[linear.estimated]
+        moves = movements(self._evidence().flips @ basis, scale)
+        gap = self._gap @ basis / scale
+        gap[np.abs(gap) < 1e-7] = 0
+        moves |= np.stack([gap > 0, gap < 0])  # the graph itself lies on one side of its target
+        while (suspect := ~moves.all(axis=0) & (signs == 0)).any():
+            sides = np.where(moves[1], -1.0, 1.0) * suspect
+            unit = np.where(np.abs(self._rows.changes @ basis).any(axis=0), scale.clip(max=1), 1)
+            more = moves | movements(self._search(sides / unit) - gap * scale, scale)
+            if (more == moves).all():
+                signs += suspect * (moves[0] * 1.0 - moves[1])
+                break
+            moves = more
+        if (signs * gap > 0).any():
+            raise refusals.unreachable(linear, gap * scale * (signs * gap > 0), scale)
+        signs = linear.spread(signs * (gap == 0))
+        self.problem = with_infinities(self.problem, signs if finite is None else signs * ~finite)
+
+    def require_unique(self) -> None:
+        """Refuse a statistic that is constant, or a combination of others."""
+        linear, basis, scale = self.problem.linear, self._basis, self._scale
+        rows = self._rows.undecided(linear.bound.eta(linear.origin))
+        if self.table.complete and not linear.bound.net.counts:
+            own = linear.independent[linear.estimated]
+            x = rows.changes @ basis[:, own]
+            if (relation := dependency(x.T @ x, scale[own])) is not None:
+                raise refusals.collinear(linear, np.eye(len(own))[:, own] @ relation, scale)
+        while True:
+            x = self._evidence().changes @ basis
+            x /= np.abs(x / scale).max(axis=1, keepdims=True, initial=1)
+            if (relation := dependency(x.T @ x, scale)) is None:
+                return
+            relation /= np.abs(relation * scale).max()
+            known = len(self._found)
+            moved = np.abs(self._search(relation) @ relation).max(initial=0)
+            if moved < 1e-4 or len(self._found) == known:
+                raise refusals.collinear(linear, relation, scale)
+
+    def require_finite(self, start: Floats) -> None:
+        """Refuse a combination of statistics that is extreme.
+
+        The pseudo-likelihood then rises for ever along it, however many graphs join its rows.
+        """
+        linear, scale = self.problem.linear, self._scale
+        for _ in range(_MOST_SEARCHES):
+            evidence = Table.of(self._evidence())
+            direction = ascend(linear, plain(linear, evidence), start, scale).onward
+            if direction is None:
+                return
+            direction /= np.abs(direction * scale).max()
+            involved = linear.spread(np.abs(direction * scale)) > 1e-4
+            unsure = linear.has_unknowns and (involved & ~linear.independent).any()
+            if unsure or abs(self._gap @ self._basis @ direction) > 1e-4:
+                return
+            if (self._search(direction) @ direction).max(initial=0) < 1e-3:
+                raise refusals.combination(linear, direction, scale)
+
+    def start(self) -> Floats:
+        """Rough coefficients from the pseudo-likelihood, finite even if it is separated."""
+        rows = self._rows
+        ties = rows.count * rows.tied
+        nulls = rows.count - ties
+        if ties @ rows.legal < 0.05 * ties.sum() or nulls @ rows.legal < 0.01 * nulls.sum():
+            rows = _as_choices(rows)
+        return rough_estimate(self.problem, Table.of(rows))
+
+
+def _as_choices(rows: Rows) -> Rows:
+    """Where the bounds allow hardly a flip, compare ties with non-ties as if they allowed all.
+
+    Such a model has no term for the density, so the two kinds of row get the same total weight.
+    """
+    shares = np.where(rows.tied, 1, rows.count @ rows.tied / max(rows.count @ ~rows.tied, 1))
+    count = rows.count * shares
+    centred = rows.changes - count @ rows.changes / max(count.sum(), 1)
+    return Rows(centred, count, rows.tied, np.ones(len(count), bool))
+
+
+def false_boundaries(problem: Problem, estimate: Estimate, seed: np.random.SeedSequence) -> Bools:
+    """The infinite coefficients that the unknown dyads may keep finite after all.
+
+    With a finite coefficient both the design and the completions leave the boundary. The
+    likelihood rises towards infinity only if the design leaves it further.
+    """
+    bound, sample = problem.bound, estimate.sample
+    doubtful = np.isinf(problem.fixed) & ~bound.is_offset
+    doubtful &= ~problem.independent | bool(bound.net.counts)
+    false = np.zeros(len(doubtful), bool)
+    if sample is None or not (problem.has_unknowns and doubtful.any()):
+        return false
+    spaces = (bound.design, sample.free_ties[0]), (bound.completions, sample.conditional_ties[0])
+    chains = [Chain(Plan(bound.terms, bound.net, s), ties, seed.spawn(1)[0]) for s, ties in spaces]
+    for size in (2, 0):
+        theta = np.where(doubtful, np.sign(estimate.theta) * size, estimate.theta)
+        inward = bound.jacobian(theta) * -np.sign(estimate.theta)
+        free, given = (
+            (_visit(chain, bound.eta(theta)) - sample.conditional[0, -1]) @ inward[:, doubtful]
+            for chain in chains
+        )
+        is_measured = (given > 1e-6).sum(axis=0) >= 20
+        false[doubtful] |= is_measured & (given.mean(axis=0) > 0.9 * free.mean(axis=0))
+    return false
+
+
+def _visit(chain: Chain, eta: Floats) -> Floats:
+    sweep = max(chain.plan.n_senders, 1)
+    chain.limit(4 * chain.n_ties + 2 * chain.plan.net.n + 100)
+    chain.weigh(eta)
+    chain.tune(8 * sweep)
+    return chain.run(int(np.clip(10_000 // sweep, 24, 1000)), sweep)

@@ -1,0 +1,1 @@
+"""Log-likelihoods, and comparisons between fits."""
