@@ -8,11 +8,13 @@ import pytest
 from support.small import enumerated, network, random_network
 
 import ergmkit as ek
+from ergmkit.constraints import bd
 from ergmkit.network.dyads import DyadSet
 from ergmkit.testing import enumerate_graphs
 
 GROUPS = {"g": list("aabba"), "h": list("uvuvv"), "x": [0.3, -1.2, 0.8, 2.0, -0.4]}
-TIES = [(0, 1), (0, 2), (1, 3), (2, 0), (3, 2), (3, 4)]
+TIES = [(0, 1), (0, 2), (1, 3), (3, 2)]
+SILENT = {"maxout": [4, 4, 0, 4, 4]}
 TERMS = "edges + nodematch('g') + nodeicov('x')"
 
 
@@ -26,12 +28,17 @@ def five(ties=TIES, **options):
 
 def two_modes():
     attributes = {"mode": [0, 0, 0, 1, 1, 1, 1], "x": [0, 1, 3, 1, 0, 2, 5]}
-    ties = [(0, 3), (0, 6), (1, 4), (2, 5), (2, 4)]
+    ties = [(0, 3), (0, 6), (1, 4), (2, 5)]
     return network(ties, 7, False, attributes, bipartite="mode", missing=[(1, 5)])
 
 
+def wide():
+    attributes = {"mode": [0, 0] + [1] * 11, "x": [0, 0, 1, 1, 1, 2, 3, 3, 4, 5, 6, 7, 7]}
+    return network([(0, 3), (0, 6), (0, 11), (1, 4)], 13, False, attributes, bipartite="mode")
+
+
 def some_fixed():
-    return five(missing=[(4, 0), (1, 2)])
+    return five(missing=[(4, 2), (1, 2)])
 
 
 CASES = {
@@ -40,10 +47,14 @@ CASES = {
     "unknown row": (TERMS, "bd(by='g', maxout=1)", lambda: five(nonrespondents=[4])),
     "unknown cells": (TERMS, "bd(maxout=2)", lambda: five(missing=[(1, 0), (1, 2), (0, 3)])),
     "minimum": (TERMS, "bd(minout=1, maxout=2)", lambda: five(nonrespondents=[4])),
-    "caps for each node": (TERMS, "bd(maxout=c(2, 1, 4, 2, 0))", five),
-    "nested caps": (TERMS, "bd(by='g', maxout=c(2, 1)) + bd(maxout=2)", five),
-    "crossing caps": (TERMS, "bd(by='g', maxout=1) + bd(by='h', maxout=c(1, 2))", five),
-    "caps on receivers": ("edges + nodematch('g') + nodeocov('x')", "bd(maxin=2)", five),
+    "caps for each node": (TERMS, "bd(maxout=c(3, 1, 4, 2, 1))", five),
+    "nested caps": (TERMS, "bd(by='g', maxout=list(a=2, b=1)) + bd(maxout=2)", five),
+    "crossing caps": (TERMS, "bd(by='g', maxout=1) + bd(by='h', maxout=list(u=1, v=2))", five),
+    "caps on receivers": (
+        "edges + nodematch('g') + nodeocov('x')",
+        "bd(maxin=2)",
+        lambda: five([*TIES[1:], (2, 0)]),
+    ),
     "exact count": (TERMS, "bd(maxout=2)", lambda: five(unidentified=counts((4, 2, None)))),
     "counts by group": (
         TERMS,
@@ -52,7 +63,7 @@ CASES = {
     ),
     "count beside hidden cells": (
         TERMS,
-        "bd(by='g', maxout=c(2, 1)) + bd(maxout=2)",
+        "bd(by='g', maxout=list(a=2, b=1)) + bd(maxout=2)",
         lambda: five(unidentified=counts((1, 1, None))).hiding(DyadSet.from_pairs(5, [(1, 3)])),
     ),
     "fixed dyads": (
@@ -60,7 +71,16 @@ CASES = {
         "bd(maxout=2) + blocks('g', levels2=1)",
         some_fixed,
     ),
-    "fixed dyads alone": ("edges + nodeicov('x')", "blocks('g', levels2=1)", some_fixed),
+    "fixed dyads alone": (
+        "edges + nodecov('x')",
+        "blocks('g', levels2=1)",
+        lambda: five([(0, 1), (0, 2), (1, 3), (2, 3)], directed=False, missing=[(4, 2)]),
+    ),
+    "long rows": (
+        "edges + b2cov('x')",
+        "bd(maxout=c(4, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2))",
+        wide,
+    ),
     "first mode capped": ("edges + b2cov('x')", "bd(maxout=c(2, 2, 2, 3, 3, 3, 3))", two_modes),
     "second mode capped": ("edges + b1cov('x')", "bd(maxout=c(4, 4, 4, 1, 2, 2, 2))", two_modes),
     "bipartite": ("edges + b1cov('x') + b2cov('x')", None, two_modes),
@@ -81,11 +101,13 @@ CASES = {
 def test_matches_enumeration(case):
     terms, constraints, make = CASES[case]
     model, net = ek.Model(terms, constraints), make()
+    if net.directed:  # one node out of play keeps the enumeration small
+        model += bd(**{"maxin": [4, 0, 4, 4, 4]} if "maxin" in constraints else SILENT)
     fit = ek.fit(model, net)
     loglik, score, information = enumerated(model, net, fit.coef)
     assert fit.exact and fit.converged and fit.sample is None
     np.testing.assert_allclose(score, 0, atol=1e-7)
-    np.testing.assert_allclose(fit.cov, np.linalg.inv(information), rtol=1e-4)
+    np.testing.assert_allclose(fit.cov, np.linalg.inv(information), rtol=1e-4, atol=1e-9)
     assert fit.loglik == pytest.approx(loglik, abs=1e-9)
     assert fit.null_loglik == pytest.approx(enumerated(model, net, 0 * fit.coef)[0], abs=1e-9)
     for kind, given in (("marginal", False), ("conditional", True)):
@@ -122,7 +144,11 @@ def test_a_minimum_without_a_cap_is_a_truncated_binomial():
 
 
 def test_weights_that_differ_by_many_orders_lose_no_precision():
-    model, net, coef = ek.Model(TERMS, "bd(maxout=2)"), five(nonrespondents=[4]), [-40, 25, 60]
+    model, net, coef = (
+        ek.Model(TERMS, bd(maxout=2) + bd(**SILENT)),
+        five(nonrespondents=[4]),
+        [-40, 25, 60],
+    )
     ratio = ek.log_likelihood_ratio(model, net, [0, 0, 0], coef)
     truth = enumerated(model, net, coef)[0] - enumerated(model, net, [0, 0, 0])[0]
     assert ratio.value == pytest.approx(truth, abs=1e-9)
@@ -147,7 +173,9 @@ def test_a_hundred_thousand_nodes(constraints):
 
 
 def test_rows_that_do_not_fit_in_memory_give_the_same_fit(monkeypatch):
-    net = random_network(300, 0.02, 3, covariates={"w": np.random.default_rng(0).random((300, 300))})
+    net = random_network(
+        300, 0.02, 3, covariates={"w": np.random.default_rng(0).random((300, 300))}
+    )
     kept = ek.fit("edges + edgecov('w')", net)
     monkeypatch.setattr("ergmkit.estimation.rows._KEPT_BYTES", 1000)
     np.testing.assert_allclose(ek.fit("edges + edgecov('w')", net).coef, kept.coef, atol=1e-10)

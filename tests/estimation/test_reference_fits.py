@@ -36,11 +36,11 @@ def test_agrees_with_r(shared, index):
 
 def test_lazega_as_published(shared):
     model = (
-        f"edges + gwesp({math.log(3)}) + nodecov('seniority') + nodecov('corporate')"
+        f"edges + gwesp({math.log(3)}) + nodecov('seniority') + nodecov(~corporate + 1)"
         "+ nodematch('practice') + nodematch('sex') + nodematch('office')"
     )
     fit = ek.fit(model, survey(shared, "lazega-partners-undirected"), seed=1)
-    coef = np.array([-7.007 + 2 * 0.395, 0.592, 0.0246, 0.395, 0.770, 0.738, 1.164])
+    coef = np.array([-7.007, 0.592, 0.0246, 0.395, 0.770, 0.738, 1.164])
     se = np.array([0.671, 0.086, 0.0062, 0.102, 0.191, 0.244, 0.188])
     assert fit.converged
     assert (np.abs(fit.coef - coef) <= 0.2 * se).all()
