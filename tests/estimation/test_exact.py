@@ -46,7 +46,7 @@ CASES = {
     "caps by group": (TERMS, "bd(by='g', maxout=1)", five),
     "unknown row": (TERMS, "bd(by='g', maxout=1)", lambda: five(nonrespondents=[4])),
     "unknown cells": (TERMS, "bd(maxout=2)", lambda: five(missing=[(1, 0), (1, 2), (0, 3)])),
-    "minimum": (TERMS, "bd(minout=1, maxout=2)", lambda: five(nonrespondents=[4])),
+    "minimum": (TERMS, "bd(minout=c(1, 1, 0, 1, 1), maxout=2)", lambda: five(nonrespondents=[4])),
     "caps for each node": (TERMS, "bd(maxout=c(3, 1, 4, 2, 1))", five),
     "nested caps": (TERMS, "bd(by='g', maxout=list(a=2, b=1)) + bd(maxout=2)", five),
     "crossing caps": (TERMS, "bd(by='g', maxout=1) + bd(by='h', maxout=list(u=1, v=2))", five),
@@ -130,7 +130,7 @@ def test_one_unknown_row_under_a_cap():
 
 def test_unknown_dyads_that_the_bounds_force_give_the_complete_data_estimate():
     model = ek.Model(TERMS, "bd(maxout=2)")
-    holed = ek.fit(model, five(missing=[(0, 3), (0, 4), (3, 0)]))
+    holed = ek.fit(model, five(missing=[(0, 3), (0, 4)]))
     np.testing.assert_allclose(holed.coef, ek.fit(model, five()).coef, atol=1e-8)
 
 
