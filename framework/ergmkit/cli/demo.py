@@ -50,8 +50,8 @@ def run(args: argparse.Namespace) -> int:
 
     score = ek.hope(fit, ties=10, nulls=10, repeats=10, seed=args.seed)
     print(
-        "HOPE accuracy: the share of hidden ties and non-ties that are imputed rightly, beside two\n"
-        "common shortcuts. The log score (lower is better) and AUC judge the probabilities."
+        "HOPE accuracy: the share of hidden ties and non-ties that are imputed rightly, beside\n"
+        "two common shortcuts. The log score (lower is better) and AUC judge the probabilities."
     )
     means = score.scores.groupby("model", sort=False).mean()
     shown = means[["ties", "nulls", "overall", "log_score", "auc"]]

@@ -70,19 +70,22 @@ def _findings(study: Study) -> Iterator[str]:
     if least:
         yield f"<p>The rows of {least:.0%} of the complete respondents were hidden too.</p>"
     yield _figure(study.plot_models(), "Accuracy by model and network; baselines are shaded")
-    for measure in reversed(TITLES):
+    yield (
+        "<p>Accuracy rewards confident guesses, such as the baselines' (shaded). The log score "
+        "judges the probabilities themselves. Means cover the networks that have every score.</p>"
+    )
+    for measure, title in (TITLES | {"log_score": "Log score (lower is better)"}).items():
         table = study.accuracy(measure)
-        means = table.mean(skipna=False).to_frame("Mean").T
-        yield f"<h3>{TITLES[measure]}</h3>"
-        yield _table(pd.concat([table, means]) if len(table) > 1 else table)
+        means = table.dropna().mean().to_frame("Mean").T
+        yield f"<h3>{title}</h3>{_table(pd.concat([table, means]) if len(table) > 1 else table)}"
 
     yield "<h2>Accuracy against the share of missing actors</h2>"
-    yield f"<p>Model {escape(last)}. Missing actors did not respond, or had their rows hidden.</p>"
+    yield f"<p>For “{escape(last)}”. Missing actors did not respond, or had their rows hidden.</p>"
     yield _figure(study.plot_missing(), "Accuracy against the share of missing actors")
     yield f"<details><summary>Table</summary>{_table(study.by_missing())}</details>"
 
     yield "<h2>Accuracy against size and density</h2>"
-    yield f"<p>The figure shows model {escape(last)}; each network counts once in a regression.</p>"
+    yield f"<p>The figure shows “{escape(last)}”. Each network counts once in a regression.</p>"
     yield _figure(study.plot_size(), "Overall accuracy against size and density")
     try:
         yield _table(study.regression())
