@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ergmkit.arrays import Floats
+from ergmkit.arrays import Bools, Floats
 from ergmkit.estimation.monte_carlo.reweighting import Surface
 
 MOST_T_RATIO, MOST_TCONV = 0.1, 0.25
@@ -23,6 +23,7 @@ class Verdict:
     the chains measure there. `information_shortfall` is the like factor for standard errors.
     """
 
+    is_still: Bools  # the coefficient's statistic never changed
     t_ratios: Floats
     tconv_max: float
     shortfall: float
@@ -54,4 +55,6 @@ def judge(surface: Surface) -> Verdict:
     noise = np.einsum("ik,ij,jk->k", axes.directions, error, axes.directions)
     allowed = (_INFORMATION_ERROR * np.maximum(axes.observed_share, 1e-3)) ** 2
     t, tconv = ratios(free.half_error - conditional.half_error - surface.score)
-    return Verdict(t, float(tconv), float(shortfall), float((noise / allowed).max(initial=0)))
+    return Verdict(
+        is_still, t, float(tconv), float(shortfall), float((noise / allowed).max(initial=0))
+    )

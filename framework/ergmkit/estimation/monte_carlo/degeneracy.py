@@ -18,8 +18,8 @@ def escape(problem: Problem, sample: Sample) -> Floats | None:
     quarters = np.array_split(sample.free, min(4, sample.free.shape[1]), axis=1)
     # A stretch that holds a jump is wide, but few do.
     spread = np.median([(part @ jacobian).std(axis=1) for part in quarters], axis=(0, 1))
-    # A count that is nearly always zero has no spread to speak of, but is not far from 1.
-    spread = np.maximum(spread, np.sqrt(np.abs(observed @ jacobian).clip(max=1)) / 2 + 1e-9)
+    # A count that hardly ever changes has no spread to speak of, but is not far from the next one.
+    spread = np.maximum(spread, np.abs(jacobian).max(axis=0) / 2 + 1e-9)
     gaps = quarters[-1].mean(axis=1) - observed
     distances = np.abs(gaps @ jacobian / spread).max(axis=1)
     return gaps[distances.argmax()] if distances.max() > _FAR else None

@@ -5,9 +5,10 @@ from __future__ import annotations
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ergmkit.arrays import Floats
-from ergmkit.errors import DegeneracyError, listing
+from ergmkit.errors import DegeneracyError, EstimationError, listing
 from ergmkit.estimation.monte_carlo.chains import Chains
 from ergmkit.estimation.monte_carlo.criteria import Verdict, judge
 from ergmkit.estimation.monte_carlo.degeneracy import blame, escape, two_phases
@@ -21,6 +22,7 @@ _FIRST_SWEEPS, _MOST_GROWTH, _MOST_ROUNDS = 48, 4, 40
 _MOST_SWEEPS, _MOST_ROWS = 100_000, 10**7  # for one chain; the more generous applies
 _MOST_EXTRA_FOR_ERRORS = 16
 _LEAST_SHARE = 0.02
+_TIMES_TO_SEE_A_CHANGE = 200
 _SAME_COEFFICIENTS = 0.25  # standard deviations of the statistics
 
 
@@ -88,6 +90,12 @@ def _refine(
         if not in_time:
             stop = "its time ran out. Pass it as `init` to continue"
             break
+        if verdict.is_still.any() and surface.free.worth > _TIMES_TO_SEE_A_CHANGE * time:
+            raise EstimationError(
+                f"The statistic of {listing(_names(problem)[verdict.is_still])} never changes in "
+                "the chains. The constraints hold it constant, or its estimate is infinite. Remove "
+                "the term, or fix its coefficient as an offset."
+            )
         if budget <= 0:
             stop = f"its chains mix too slowly, one independent draw in {time:,.0f} sweeps"
             break
@@ -104,6 +112,10 @@ def _refine(
         sweeps = max(min(sweeps, budget), _FIRST_SWEEPS)
         chains.resources.progress.expect(_rows_to_go(chains, surface, sweeps, need))
     return surface, verdict, None if verdict.converged else stop
+
+
+def _names(problem: Problem) -> NDArray[np.str_]:
+    return np.array(problem.bound.coef_names)[problem.estimated]
 
 
 def _check_phase(problem: Problem, chains: Chains, sample: Sample) -> None:
@@ -135,7 +147,7 @@ def _rows_to_go(chains: Chains, surface: Surface, sweeps: int, need: float) -> f
 def _estimate(surface: Surface, verdict: Verdict, stopped_because: str | None) -> Estimate:
     problem, axes = surface.problem, surface.axes
     sample = surface.samples[int(surface.free.shares.argmax())]
-    names = np.array(problem.bound.coef_names)[problem.estimated]
+    names = _names(problem)
     notes = [f"The fit has not converged: {stopped_because}."] if stopped_because else []
     if (valley := two_phases(problem, sample)) is not None:
         notes.append(
