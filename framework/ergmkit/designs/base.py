@@ -2,14 +2,13 @@
 
 from __future__ import annotations
 
-import warnings
 from abc import ABC, abstractmethod
 from dataclasses import fields, replace
 from typing import Any
 
 import numpy as np
 
-from ergmkit.errors import DataError, ErgmWarning
+from ergmkit.errors import DataError
 from ergmkit.estimation.result import Fit
 from ergmkit.model.model import ModelLike
 from ergmkit.network.network import Network
@@ -19,16 +18,9 @@ from ergmkit.sampling.options import Seed, seed_sequence
 class Sample(ABC):
     """Part of a network, with what is known of how it was drawn. Pass it to `ergmkit.fit`."""
 
-    def estimate(self, model: ModelLike, **options: Any) -> Fit:
-        """Fit with the estimator that suits the design. The options are those of `ergmkit.fit`."""
-        fit = self.fit_quietly(model, **options)
-        if not fit.converged:
-            warnings.warn(" ".join(["The fit did not converge.", *fit.notes]), ErgmWarning, 3)
-        return fit
-
     @abstractmethod
-    def fit_quietly(self, model: ModelLike, **options: Any) -> Fit:
-        """`estimate` without its warning."""
+    def estimate(self, model: ModelLike, **options: Any) -> Fit:
+        """Fit with the estimator that suits the design: `ergmkit.fit`, without its warnings."""
 
     @abstractmethod
     def fit_naively(self, model: ModelLike, **options: Any) -> Fit:
@@ -59,4 +51,4 @@ class Design(ABC):
 
 
 def with_notes(fit: Fit, *notes: str) -> Fit:
-    return replace(fit, estimate=replace(fit.estimate, notes=(*fit.notes, *notes)))
+    return replace(fit, estimate=fit.estimate.noting(*notes))

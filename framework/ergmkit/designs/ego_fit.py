@@ -13,7 +13,7 @@ from ergmkit.core.plan import Plan
 from ergmkit.designs.base import with_notes
 from ergmkit.designs.ego_networks import EgoNetworks
 from ergmkit.designs.ego_statistics import Evaluator, ego_shares
-from ergmkit.designs.network_size import curve_starts, netsize, size_slopes
+from ergmkit.designs.network_size import netsize, origin, size_slopes
 from ergmkit.designs.selection import systematic
 from ergmkit.designs.subgraphs import tieless
 from ergmkit.designs.weighting import Weighting
@@ -135,7 +135,7 @@ class SizeAdjustment:
         term_of = np.repeat(np.arange(len(terms)), widths)
         moved = np.unique(term_of[slopes != 0])
         shift = slopes * np.log(net.n / (population_size or 1))
-        offsets = np.where(slopes != 0, shift, curve_starts(bound))
+        offsets = np.where(slopes != 0, shift, origin(bound))
         note = (
             f"The coefficients are for {population_size:,} nodes"
             if population_size

@@ -101,7 +101,7 @@ class EgoSample(Sample):
         """The `estimate` of each statistic in the population (or per capita), with its `se`."""
         return population_statistics(as_model(model), self.data)
 
-    def fit_quietly(self, model: ModelLike, **options: Any) -> Fit:
+    def estimate(self, model: ModelLike, **options: Any) -> Fit:
         """Also takes `pseudo_population`, the number of nodes on which the model is simulated."""
         return fit_egocentric(as_model(model), self.data, **options)
 

@@ -14,6 +14,7 @@ import numpy as np
 from ergmkit.arrays import Floats
 from ergmkit.designs.ego_statistics import Evaluator
 from ergmkit.errors import ModelError
+from ergmkit.estimation.problem import Problem
 from ergmkit.model.binding import BoundModel
 from ergmkit.model.formula.reading import TermsLike, as_terms
 from ergmkit.model.term import BoundTerm, define_term
@@ -40,7 +41,7 @@ def netsize(net: Network, terms: TermsLike) -> list[BoundTerm]:
 
 def size_slopes(bound: BoundModel, evaluator: Evaluator) -> tuple[Floats, bool]:
     """How each coefficient changes with log N, and whether that involves triangles."""
-    jacobian = bound.jacobian(curve_starts(bound))
+    jacobian = bound.jacobian(origin(bound))
     trees = np.vstack([evaluator.lone_ties, evaluator.stars]) @ jacobian
     further_nodes = np.r_[np.ones(len(evaluator.lone_ties)), evaluator.local.degrees]
     slopes = _solution(trees, -further_nodes)
@@ -56,9 +57,9 @@ def size_slopes(bound: BoundModel, evaluator: Evaluator) -> tuple[Floats, bool]:
     return (slopes, False) if clustered is None else (clustered, True)
 
 
-def curve_starts(bound: BoundModel) -> Floats:
-    """Zero, but for the coefficients that shape a curve."""
-    return np.concatenate([t.curve.start if t.curve else [0.0] * len(t.names) for t in bound.terms])
+def origin(bound: BoundModel) -> Floats:
+    """Coefficients at which no term has any effect."""
+    return Problem(bound, np.full(len(bound.coef_names), np.nan)).origin
 
 
 def _solution(matrix: Floats, wanted: Floats) -> Floats | None:

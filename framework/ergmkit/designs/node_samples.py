@@ -52,7 +52,7 @@ class InducedSample(Sample):
             raise DataError("This sample's population is unknown. Give its `population`.")
         return embed(self.net, self.population, np.zeros(self.net.n, bool), True)
 
-    def fit_quietly(self, model: ModelLike, **options: Any) -> Fit:
+    def estimate(self, model: ModelLike, **options: Any) -> Fit:
         """Fit to the sample if the model is projective; otherwise the unseen dyads must count."""
         model = as_model(model)
         remedy = ", or give the sample its `population`"

@@ -27,7 +27,7 @@ class PartialCensus(Sample):
     net: Network
     nonrespondents: pd.Index
 
-    def fit_quietly(self, model: ModelLike, **options: Any) -> Fit:
+    def estimate(self, model: ModelLike, **options: Any) -> Fit:
         return fit_quietly(model, self.net, **options)
 
     def fit_naively(self, model: ModelLike, **options: Any) -> Fit:

@@ -66,7 +66,7 @@ class PooledSnowballs(Sample):
         )
         return whole.with_ties(np.vstack([net.ties + firsts[k] for k, net in enumerate(nets)]))
 
-    def fit_quietly(self, model: ModelLike, **options: Any) -> Fit:
+    def estimate(self, model: ModelLike, **options: Any) -> Fit:
         model, net, samples = as_model(model), self.side_by_side(), self.samples
         require_identified(model, net, all(sample.last_wave_ties for sample in samples))
         last = max(

@@ -112,7 +112,7 @@ class SnowballSample(Sample):
             raise DataError("This sample's population is unknown. Give its `population`.")
         return embed(self.net, self.population, self.wave < self.waves, self.last_wave_ties)
 
-    def fit_quietly(self, model: ModelLike, **options: Any) -> Fit:
+    def estimate(self, model: ModelLike, **options: Any) -> Fit:
         """The observed-data likelihood if the population is known; else the conditional one."""
         model, note = as_model(model), "Conditional on the snowball's waves"
         if self.population is not None:

@@ -118,7 +118,7 @@ def _fit_once(
 ) -> pd.DataFrame:
     of_ties, of_sample = (keyed_seed(data_seed, (part,)) for part in ("ties", "sample"))
     sample = design.draw(world.network(of_ties), of_sample)
-    fitter = sample.fit_naively if estimator == "naive" else sample.fit_quietly
+    fitter = sample.fit_naively if estimator == "naive" else sample.estimate
     fit = fitter(world.model, seed=seed, progress=False, **world.options)
     if not fit.converged:
         raise EstimationError(" ".join(["The fit did not converge.", *fit.notes]))

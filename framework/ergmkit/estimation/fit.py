@@ -74,8 +74,9 @@ def fit(model: ModelLike, net: Network | Estimable, **options: Any) -> Fit:
         DegeneracyError: The model cannot produce graphs like the data.
     """
     if not isinstance(net, Network) and isinstance(net, Estimable):
-        return net.estimate(as_model(model), **options)
-    result = fit_quietly(model, net, **options)
+        result = net.estimate(as_model(model), **options)
+    else:
+        result = fit_quietly(model, net, **options)
     if not result.converged:
         warnings.warn(" ".join(["The fit did not converge.", *result.notes]), ErgmWarning, 2)
     elif np.isinf(result.fixed[~result.is_offset]).any():
