@@ -117,7 +117,8 @@ def _prepare(
     """Burn in and tune, and return the interval."""
     starts = {} if burnin is None else {chain: chain.ties() for chain in ensemble.chains}
     if burnin is None or interval is None:
-        rows = ensemble.settle(eta, 0 if interval else np.clip(draws / 10, 16, 200))
+        is_spaced = interval is None and draws > len(ensemble.chains)
+        rows = ensemble.settle(eta, np.clip(draws / 10, 16, 200) if is_spaced else 0)
         interval = interval or rows * PROPOSALS_PER_ROW
     else:
         ensemble.burn_in(eta, TUNING_ROWS)
