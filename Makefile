@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint plugins sanitize benchmark native
+.PHONY: demo test lint docs plugins sanitize benchmark native
 
 demo: native
 	$(BIN)/ergmkit demo
@@ -18,6 +18,9 @@ lint: $(VENV)/extra-dev native
 
 plugins: $(VENV)/extra-test native
 	$(BIN)/python tools/check_plugins.py
+
+docs: $(VENV)/extra-docs
+	$(BIN)/mkdocs build --strict
 
 # An editable install compiles once; this picks up later changes to the C code.
 native: $(VENV)/extra-all

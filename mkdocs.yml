@@ -19,9 +19,9 @@ plugins:
         python:
           paths: [framework]
           options:
-            docstring_options: { warn_missing_types: false }
+            docstring_options: { warn_missing_types: false, warn_unknown_params: false }
             filters: ["!^_"]
-            heading_level: 3
+            heading_level: 2
             members_order: source
             separate_signature: true
             show_root_heading: true
@@ -34,3 +34,4 @@ validation:
   anchors: warn
 
 nav:
+  - index.md

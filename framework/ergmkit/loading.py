@@ -9,6 +9,7 @@ import numpy as np
 
 from ergmkit.arrays import Floats
 from ergmkit.errors import DataError, ErgmError, PluginError
+from ergmkit.estimation.likelihood.paths import Likelihood
 from ergmkit.estimation.problem import Estimate, Sample
 from ergmkit.estimation.result import Fit
 from ergmkit.imputation.hope.result import Hope
@@ -77,7 +78,7 @@ def _fit(source: ModelReader, saved: Record, net: Network) -> Fit:
         notes=tuple(saved["notes"]),
         sample=saved["sample"] and _sample(source, saved["sample"], size, width, net.n),
     )
-    return Fit(
+    fit = Fit(
         model=source.model(saved["model"]),
         net=net,
         estimate=estimate,
@@ -86,12 +87,17 @@ def _fit(source: ModelReader, saved: Record, net: Network) -> Fit:
         names=tuple(saved["names"]),
         fixed=np.where(estimated, np.nan, theta),
         is_offset=offset,
+        pseudo_loglik=source.value(saved["pseudo_loglik"]),
         exact=saved["exact"],
         errors=saved["errors"],
         target=saved["target"] and source.array(saved["target"], width),
         start_ties=saved["start_ties"] and read_ties(source, saved["start_ties"], net.n),
         survey={name: source.array(part, None, None) for name, part in saved["survey"].items()},
     )
+    if found := saved["loglik"]:
+        value, se = source.value([found["value"], found["se"]])
+        vars(fit)["likelihood"] = Likelihood(value, se, found["absolute"])
+    return fit
 
 
 def _sample(source: ModelReader, saved: Record, size: int, width: int, n: int) -> Sample:

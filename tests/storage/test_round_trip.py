@@ -41,6 +41,13 @@ def test_a_loaded_fit_does_all_that_the_original_does(fit, tmp_path):
     assert_same(*(ek.fit(f.model, f.net, init=f, seed=2).coef for f in (loaded, fit)))
 
 
+def test_a_likelihood_is_kept_once_computed(fit, tmp_path):
+    own = dataclasses.replace(fit)
+    assert "likelihood" not in vars(reloaded(own, tmp_path))
+    computed = own.likelihood
+    assert_same(vars(reloaded(own, tmp_path))["likelihood"], computed)
+
+
 def test_imputations_and_scores_come_back(fit, tmp_path):
     imputed = ek.impute(fit, 7)
     loaded = reloaded(imputed, tmp_path)

@@ -18,7 +18,7 @@ from ergmkit.network.grid import write_table
 def fit(args: Namespace) -> int:
     out = Outputs(args, "saved", "table")
     if earlier := inputs.saved_fit(args):
-        result = inputs.continued(earlier, **given(args, "time_limit", *RUNNING))
+        result = inputs.continued(earlier, **given(args, "errors", "time_limit", *RUNNING))
     else:
         result = inputs.new_fit(args)
     out.write("saved", result.save)
@@ -96,8 +96,9 @@ def simulate(args: Namespace) -> int:
 def show(args: Namespace) -> int:
     args.sources = inputs.expanded(args.sources)
     out = Outputs(args, "paper", "plot")
+    needs_model = bool(args.mcmc or args.out or args.sources[1:])
     results: dict[str, Any] = {
-        name: ek.load(source, check_model=False)
+        name: ek.load(source, check_model=needs_model)
         for name, source in inputs.named(args.sources).items()
     }
     first, *others = results.values()

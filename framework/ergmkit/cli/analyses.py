@@ -51,6 +51,9 @@ def _fit(subparsers: Any) -> argparse.ArgumentParser:
         "ergmkit fit unfinished.ergmkit --out finished.ergmkit",
     )
     options.add_time_limit(parser)
+    parser.add_argument(
+        "--errors", choices=["naive", "sandwich"], help="of a pseudo-likelihood's estimate"
+    )
     parser.add_argument("--loglik", action="store_true", help="add the log-likelihood, AIC and BIC")
     _finish(parser, ".ergmkit for the fit; .csv, .tsv or .xlsx for its coefficients")
     return parser

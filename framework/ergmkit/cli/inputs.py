@@ -85,7 +85,7 @@ def saved_fit(args: Namespace) -> ek.Fit | None:
 
 
 def new_fit(args: Namespace) -> ek.Fit:
-    options = given(args, "method", "offset", "time_limit", *RUNNING)
+    options = given(args, "method", "offset", "errors", "time_limit", *RUNNING)
     return ek.fit(model(args), network(args, args.source), **options)
 
 
@@ -94,6 +94,8 @@ def fit(args: Namespace) -> ek.Fit:
 
 
 def continued(earlier: ek.Fit, **options: Any) -> ek.Fit:
+    if earlier.survey:
+        raise ModelError("A fit to a sample needs that sample. Continue it in Python, with `init`.")
     offset = earlier.fixed[earlier.is_offset] if earlier.is_offset.any() else None
     same: dict[str, Any] = {"method": earlier.method, "offset": offset, "target": earlier.target}
     return ek.fit(earlier.model, earlier.net, init=earlier, **same, **options)

@@ -17,7 +17,8 @@ from ergmkit.network.grid import write_table
 def run(args: Namespace) -> int:
     args.sources, models = inputs.expanded(args.sources), inputs.models(args)
     require_resumable(args, "pieces")
-    networks, unread = {}, []
+    networks: dict[str, ek.Network] = {}
+    unread: list[dict[str, str]] = []
     for name, source in inputs.named(args.sources).items():
         try:
             networks[name] = inputs.network(args, source)
@@ -28,7 +29,8 @@ def run(args: Namespace) -> int:
     options = given(args, "method", "offset", *HIDING, *IMPUTING, *RUNNING)
     result = ek.study(networks, models, folder=args.out / "pieces", **options)
     if unread:
-        result = replace(result, failures=pd.concat([result.failures, pd.DataFrame(unread)]))
+        failures = pd.concat([result.failures, pd.DataFrame(unread)], ignore_index=True)
+        result = replace(result, failures=failures)
     summary = result.summary().reset_index() if len(result.scores) else pd.DataFrame()
     write_table(result.failures, args.out / "failures.csv")
     if len(result.scores):

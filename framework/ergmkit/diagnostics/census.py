@@ -112,9 +112,8 @@ class Census:
         counts = np.zeros(self._net.n, np.int64)
         self._count(name, self._sources, counts)
         counts[0] = pairs_in_all - counts.sum()
-        return _trimmed(counts) * (
-            self._net.n / len(self._sources) / (1 if self._net.directed else 2)
-        )
+        scale = self._net.n / len(self._sources) / (1 if self._net.directed else 2)
+        return _trimmed(counts).astype(np.float64) * scale
 
     def degrees(self, way: int, mode: int | None = None) -> Ints:
         counts = self._ties_by_way

@@ -81,9 +81,7 @@ def _parts(source: Network | Imputation, least: float) -> tuple[Network, Ints, F
         )
     table = source.tie_probabilities(zeros=False).sort_values("probability", kind="stable")
     table = table[table["probability"] >= least]
-    pairs = np.column_stack(
-        [source.net.ids.get_indexer(table[end]) for end in ("source", "target")]
-    )
+    pairs = np.column_stack([source.net.positions(table[end]) for end in ("source", "target")])
     return source.net, pairs, table["probability"].to_numpy()
 
 

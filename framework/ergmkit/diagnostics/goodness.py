@@ -220,7 +220,7 @@ def _compare(
     if name in fit.survey:
         simulated = _as_surveyed(simulated, fit.survey[name], name != "model")
     both = _stacked([*simulated, *(() if seen is None else seen)])
-    labels: Sequence[object] = range(both.shape[1])
+    labels: Any = range(both.shape[1])
     if name == "model":
         title, unit, labels = "Model statistics", None, fit.names
         both = by_coefficient(bound, fit.estimate.theta, both)

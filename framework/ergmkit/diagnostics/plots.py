@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -79,7 +79,7 @@ def plot_comparisons(comparisons: Sequence[Comparison]) -> Figure:
 
 def _panel(axes: Axes, comparison: Comparison) -> None:
     simulated, observed = comparison.simulated.to_numpy(), comparison.observed.to_numpy()
-    labels = list(comparison.simulated.columns)
+    labels: list[Any] = list(comparison.simulated.columns)
     ordered = not isinstance(labels[0], str)
     if not ordered:  # such statistics differ too much in size to share any other scale
         centre, spread = simulated.mean(axis=0), simulated.std(axis=0)

@@ -100,8 +100,8 @@ class ModelWriter(ValueWriter):
             case DyadSet():
                 nodes, none = pd.DataFrame(index=range(value.n)), np.empty((0, 2), np.int32)
                 return {"dyads": network_record(self, Network(nodes, none, True, value))}
-            case np.ufunc() if getattr(np, value.__name__, None) is value:
-                return {"numpy": value.__name__}
+            case np.ufunc(__name__=name) if vars(np).get(name) is value:
+                return {"numpy": name}
         if isinstance(value, getattr(sys.modules.get("igraph"), "Graph", ())):
             return {"graph": self._graph(value)}
         return {"external": self._external_name(value)}

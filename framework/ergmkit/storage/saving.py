@@ -13,6 +13,7 @@ from ergmkit.storage.models import ModelWriter
 from ergmkit.storage.networks import graphs_record, network_record
 
 if TYPE_CHECKING:
+    from ergmkit.estimation.likelihood.paths import Likelihood
     from ergmkit.estimation.problem import Sample
     from ergmkit.estimation.result import Fit
     from ergmkit.imputation.hope.result import Hope
@@ -39,9 +40,19 @@ def save_fit(fit: Fit, path: PathLike) -> None:
         "target": None if fit.target is None else out.array(fit.target, float),
         "start_ties": None if fit.start_ties is None else out.array(fit.start_ties, np.int32),
         "survey": {name: out.array(values, float) for name, values in fit.survey.items()},
+        "pseudo_loglik": out.value(fit.pseudo_loglik),
+        "loglik": _likelihood(out, vars(fit).get("likelihood")),
         "sample": None if fit.sample is None else _sample(out, fit.sample),
     }
     _write(out, path, "fit", fit, fields)
+
+
+def _likelihood(out: ModelWriter, found: Likelihood | None) -> Record | None:
+    """It is computed on first use, and saving does not use it."""
+    if found is None:
+        return None
+    value, se = out.values([found.value, found.se])
+    return {"value": value, "se": se, "absolute": bool(found.absolute)}
 
 
 def _sample(out: ModelWriter, sample: Sample) -> Record:

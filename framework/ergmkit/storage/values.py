@@ -137,6 +137,11 @@ class _Cells(ValueWriter):
         self._arrays = parent._arrays
 
 
+def _as_index(cells: pd.Series) -> pd.Index:
+    """With the type unchanged: pandas would take objects for text, and tuples for levels."""
+    return pd.Index(cells, dtype=cells.dtype, tupleize_cols=False)
+
+
 class ValueReader:
     def __init__(self, unpacker: Unpacker) -> None:
         self.array = unpacker.array
@@ -190,11 +195,11 @@ class ValueReader:
     def index(self, saved: Record) -> pd.Index:
         names = self.value(saved["names"])
         if "range" in saved:
-            return pd.RangeIndex(*saved["range"], name=names[0])
+            return pd.RangeIndex.from_range(range(*saved["range"]), names[0])
         levels = [self._series(level) for level in saved["levels"]]
         if len(levels) > 1:
             return pd.MultiIndex.from_arrays(levels, names=names)
-        return pd.Index(levels[0], levels[0].dtype, tupleize_cols=False).set_names(names)
+        return _as_index(levels[0]).set_names(names)
 
     def column(self, saved: Record) -> Any:
         return self._series(saved).array
@@ -203,8 +208,9 @@ class ValueReader:
         if "array" in saved:
             return pd.Series(self.array(saved["array"], None))
         if "categories" in saved:
-            levels = self._series(saved["categories"])
-            kind = pd.CategoricalDtype(pd.Index(levels, levels.dtype), saved["ordered"])
+            kind = pd.CategoricalDtype(
+                _as_index(self._series(saved["categories"])), saved["ordered"]
+            )
             return pd.Series(pd.Categorical.from_codes(self.array(saved["codes"]), dtype=kind))
         cells = pd.Series(self._objects(saved["values"]), dtype=object)
         if saved["dtype"] == "str":  # before pandas 3, this type would turn NaN into "nan"
