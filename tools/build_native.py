@@ -15,6 +15,7 @@ from setuptools import Distribution, Extension
 CORE = Path("framework/ergmkit/core")
 KERNEL_PACKAGES = [
     Path("framework/ergmkit/authoring"),
+    Path("framework/ergmkit/designs"),
     Path("framework/ergmkit/diagnostics"),
     Path("terms/ergmkit_terms"),
     Path("constraints/ergmkit_constraints"),

@@ -9,14 +9,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ergmkit.arrays import Floats, Ints
+from ergmkit.arrays import Floats
 from ergmkit.designs.base import Design, Sample
 from ergmkit.designs.ego_fit import EgoData, fit_egocentric, population_statistics
 from ergmkit.designs.ego_networks import EgoNetworks
 from ergmkit.designs.ego_tables import read_ego_networks
-from ergmkit.designs.selection import Bias, choose, column, positive_numbers
+from ergmkit.designs.selection import Bias, choose, column, group_codes, positive_numbers
 from ergmkit.designs.weighting import Margins, Weighting
-from ergmkit.errors import DataError, ModelError, listing
+from ergmkit.errors import ModelError
 from ergmkit.estimation.result import Fit
 from ergmkit.model.model import ModelLike, as_model
 from ergmkit.network.columns import Sets
@@ -67,7 +67,10 @@ class EgoSample(Sample):
         given = np.ones(local.n_egos)
         if weights is not None:
             given = positive_numbers(column(local.egos, weights, "`weights`"), "The weights")
-        units = _codes(local.egos, strata, "`strata`"), _codes(local.egos, clusters, "`clusters`")
+        units = (
+            None if name is None else group_codes(local.egos, name, role)
+            for name, role in ((strata, "`strata`"), (clusters, "`clusters`"))
+        )
         weighting = Weighting.of(local.egos, given, margins, *units)
         return EgoSample(EgoData(local, weighting, bool(directed), population_size))
 
@@ -116,15 +119,6 @@ class EgoSample(Sample):
         of = "an unknown population" if size is None else f"{size:,} nodes"
         ties = "" if local.alter_ties is None else f", {len(local.alter_ties):,} ties among them"
         return f"<Egocentric sample of {local.n_egos:,} from {of}: {local.n_alters:,} alters{ties}>"
-
-
-def _codes(egos: pd.DataFrame, name: str | None, role: str) -> Ints | None:
-    if name is None:
-        return None
-    codes = pd.factorize(column(egos, name, role))[0]
-    if (codes < 0).any():
-        raise DataError(f"{role}: the egos {listing(egos.index[codes < 0])} have no {name}.")
-    return codes
 
 
 @dataclass(frozen=True, repr=False)

@@ -19,6 +19,13 @@ def column(table: pd.DataFrame, name: str, role: str) -> pd.Series:
     return table[name]
 
 
+def group_codes(table: pd.DataFrame, name: str, role: str) -> Ints:
+    codes = pd.factorize(column(table, name, role))[0]
+    if (codes < 0).any():
+        raise DataError(f"{role}: {listing(table.index[codes < 0])} have no {name}. Fill it in.")
+    return codes
+
+
 def positive_numbers(values: pd.Series, role: str) -> Floats:
     numbers = pd.to_numeric(values, errors="coerce").to_numpy(float, na_value=np.nan)
     if (bad := ~(np.isfinite(numbers) & (numbers > 0))).any():

@@ -9,10 +9,11 @@ import pandas as pd
 
 from ergmkit.arrays import Ints
 from ergmkit.designs.identification import ABSENT, SEEN, UNSEEN, View, refusal
-from ergmkit.designs.selection import column
+from ergmkit.designs.selection import column, group_codes
 from ergmkit.errors import DataError, listing
 from ergmkit.model.constraint import Space, define_constraint
 from ergmkit.model.definition import Call
+from ergmkit.model.kernel import CLibrary
 from ergmkit.model.model import Model
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
 from ergmkit.network.dyads import DyadSet
@@ -20,6 +21,7 @@ from ergmkit.network.network import Network
 from ergmkit.sampling.options import whole_number
 
 WAVE, SNOWBALL = "_wave", "_snowball"  # the attributes that a conditional fit adds
+_LIBRARY = CLibrary("ergmkit.designs._kernels")
 
 
 @define_constraint(examples=("snowball('flag', 1)",))
@@ -31,29 +33,42 @@ def snowball(net: Network, wave: str, last: int, by: str | None = None) -> Space
     from 0 for the seeds; `by` names one that tells separate snowballs apart.
     """
     waves, last = wave_numbers(column(net.nodes, wave, "`wave`")), whole_number(last, "last", 1)
-    group = np.zeros(net.n, int) if by is None else pd.factorize(column(net.nodes, by, "`by`"))[0]
+    group = np.zeros(net.n, int) if by is None else group_codes(net.nodes, by, "`by`")
     inner = waves < last
     last = min(last, int(waves.max()) + 1)
-    kinds, kind_of = np.unique((group * last + waves)[inner], return_inverse=True)
-    row_kind = np.full(net.n, -1)
-    row_kind[inner] = kind_of
+    cell = np.where(inner, group * last + waves, -1)
+    members = np.flatnonzero(inner)[np.argsort(cell[inner], kind="stable")]
+    first = np.r_[0, np.bincount(cell[inner], minlength=(group.max() + 1) * last).cumsum()]
     heads = []
-    for own_group, own_wave in zip(*np.divmod(kinds, last), strict=True):
-        near = (waves <= own_wave + 1) & (net.directed | (waves >= own_wave - 1))
-        heads.append(np.flatnonzero(inner & near & (group == own_group)))
-    free = DyadSet.from_rows(row_kind, heads) & net.dyads
-    if last == 1:
+    for own in range(len(first) - 1):
+        seeds = own - own % last
+        nearest = seeds if net.directed else max(own - 1, seeds)
+        heads.append(np.sort(members[first[nearest] : first[min(own + 2, seeds + last)]]))
+    free = DyadSet.from_rows(cell, heads) & net.dyads
+    if not len(recruits := np.flatnonzero(inner & (waves > 0))):
         return Space(free)
+    move = _LIBRARY.kernel(
+        "change_recruiter",
+        n_recruits=len(recruits),
+        recruits=recruits,
+        cell=cell,
+        first=first,
+        members=members,
+    )
+    return Space(free, (_recruited(waves, last, net.directed),), (move,))
+
+
+def _recruited(waves: Ints, last: int, directed: bool) -> DegreeBounds:
+    """Each node after the seeds and before the last wave has a tie from the wave before."""
     earlier = np.arange(last - 1)
     low = (waves[:, None] == earlier + 1).astype(np.int32)
-    recruiters = DegreeBounds(
+    return DegreeBounds(
         waves[:, None] == earlier,
         tuple(f"wave {number}" for number in earlier),
         low,
         np.full_like(low, UNBOUNDED),
-        "in" if net.directed else "out",
+        "in" if directed else "out",
     )
-    return Space(free, (recruiters,))
 
 
 def wave_numbers(values: pd.Series) -> Ints:
