@@ -13,7 +13,7 @@ import numpy as np
 
 import ergmkit as ek
 
-REPEATS, PROPOSALS, DRAWS = 3, 2_000_000, 8
+REPEATS, PROPOSALS, DRAWS = 5, 2_000_000, 8
 
 
 @ek.term(directed=True)

@@ -133,6 +133,17 @@ def test_a_veto_that_depends_on_the_way():
 
 
 @slow
+def test_a_large_network_is_checked_in_part():
+    school = ek.datasets.school(60, complete=True)
+    check_constraint(ek.datasets.school_model(), school)
+    with pytest.raises(AssertionError, match="judge the graph"):
+        check_constraint(
+            ek.constraint(lambda net, i, j: i < j or not net.has_edge(j, i), compile=False),
+            school.with_ties([]),
+        )
+
+
+@slow
 def test_a_veto_that_departs_from_the_rule():
     @ek.constraint(compile=False)
     def sparse(net, i, j):

@@ -2,6 +2,7 @@
 
 import gc
 import pickle
+import runpy
 import subprocess
 import sys
 import weakref
@@ -50,6 +51,38 @@ def test_transitive_triples(compile):
     assert values("triples") == values("ttriple")
     with pytest.raises(ek.ModelError, match="suits directed"):
         values(term(), example_network("undirected"))
+
+
+def test_generators_compile():
+    least = 2
+
+    @ek.term(directed=True, names=("triples", "nested", "none", "every"))
+    def generated(net, i, j, x="rank"):
+        k = j
+        shortcuts = sum(net.has_edge(k, j) for k in net.out_neighbors(i))
+        legs = sum(net.has_edge(i, k) for k in net.out_neighbors(k))
+        legs += sum(1 for k in net.in_neighbors(i) if net.has_edge(k, j))
+        nested = sum(
+            x[b] / 2 * any(x[c] > least for c in net.in_neighbors(b) if c != a)
+            for a in net.out_neighbors(i)
+            for b in net.out_neighbors(a)
+        )
+        every = all(x[a] >= least for a in net.neighbors(k))
+        return shortcuts + legs, nested, not any(a == j for a in net.in_neighbors(i)), every
+
+    found = values(generated())
+    with pytest.warns(ek.ErgmWarning, match="slow"):
+        plain = ek.term(generated.function.__wrapped__, names=list("abcd"), compile=False)
+        assert found == values(plain()) and found[:1] == values("ttriple") and all(found)
+
+
+def test_source_that_was_edited_since_is_not_used(tmp_path):
+    source = "def f(net, i, j):\n    return sum(1 for k in net.out_neighbors(i))"
+    (tmp_path / "edited.py").write_text(source)
+    function = runpy.run_path(tmp_path / "edited.py")["f"]
+    (tmp_path / "edited.py").write_text(source.replace("1", "2"))
+    with pytest.warns(ek.ErgmWarning, match="slow"):
+        assert values(ek.term(function)()) == values("ostar(2)")
 
 
 @pytest.mark.parametrize("n", [12, 5000], ids=["with a bit matrix", "without"])
@@ -169,6 +202,7 @@ def test_wrong_results(compile):
         (reciprocated, {"names": lambda net, by: by}, r"it takes \(net, by\)"),
         (reciprocated, {"networks": ("mixed",)}, "must be among"),
         (reciprocated, {"groups": ["by"]}, "lacks"),
+        (reciprocated, {"direted": True}, "no option direted"),
         ("reciprocated", {}, "not a plain function"),
     ],
 )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import inspect
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import update_wrapper
+from functools import partial, update_wrapper
 from numbers import Integral, Real
 from typing import Any, TypeVar
 
@@ -106,6 +106,14 @@ class Parameters:
             elif isinstance(value, str | Real) and not (np.isscalar(default) and value == default):
                 parts.append(label(value))
         return ".".join(parts)
+
+
+def decorate(define: Function, function: Function | None, options: Mapping[str, Any]) -> Any:
+    """Serve a decorator that is written with or without parentheses."""
+    known = wanted(define, 1)
+    if odd := set(options) - set(known):
+        raise PluginError(f"There is no option {listing(odd)}. They are {listing(known, 20)}.")
+    return partial(define, **options) if function is None else define(function, **options)
 
 
 def kinds(

@@ -10,6 +10,8 @@ from typing import Any
 
 import numpy as np
 
+from ergmkit.authoring.generators import without_generators
+
 _KNOWN_TO_NUMBA = ("numpy", "numba", "random")
 
 
@@ -55,10 +57,11 @@ def with_helpers(
     if not _is_helper(function):
         return function
     if function not in done:
-        used, enclosed = _surroundings(function)
+        plain = without_generators(function)
+        used, enclosed = _surroundings(plain)
         scope = {"__name__": function.__module__}
         cells = tuple(CellType() for _ in enclosed)
-        code, defaults = function.__code__, function.__defaults__
+        code, defaults = plain.__code__, plain.__defaults__
         done[function] = decorate(FunctionType(code, scope, None, defaults, cells))
         scope.update({name: with_helpers(value, decorate, done) for name, value in used.items()})
         for cell, value in zip(cells, enclosed, strict=True):

@@ -4,6 +4,7 @@
 
 import threading
 from collections.abc import Callable, Hashable
+from itertools import takewhile
 from typing import Any
 
 import numba
@@ -14,7 +15,7 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import intrinsic, overload, register_jitable
 
 from ergmkit.authoring.capture import fingerprint, with_helpers
-from ergmkit.authoring.frame import WRONG_COUNT, Slot
+from ergmkit.authoring.frame import NO_RESULT, WRONG_COUNT, Slot
 from ergmkit.authoring.native_views import (
     GraphType,
     MoveType,
@@ -60,14 +61,18 @@ def compile_hook(
             try:
                 _compiled[key] = _compile(role, function, slots, out)
             except (NumbaError, UnsupportedBytecodeError) as error:
-                _compiled[key] = f"numba cannot compile it:\n{_gist(error)}"
+                _compiled[key] = f"numba cannot compile it: {_gist(error)}"
     result = _compiled[key]
     return result if isinstance(result, str) else int(result.address)
 
 
 def _gist(error: Exception) -> str:
-    lines = [line for line in str(error).splitlines() if line.strip()]
-    return "\n".join([x for x in lines if not x.startswith(("Failed in", "During:"))][:12])
+    """numba's complaint and the user's place, without its list of candidates."""
+    lines = [line.strip() for line in str(error).splitlines() if line.strip()]
+    lines = [line for line in lines if not line.startswith(("Failed in", "- Resolution"))]
+    complaint = takewhile(lambda line: not line.startswith(("There are", "During", "File")), lines)
+    places = [line[:-1] for line in lines if line.startswith("File ") and "authoring" not in line]
+    return " ".join([*complaint, *(f"({place})" for place in places[:1])])
 
 
 def _compile(role, function, slots, out):
@@ -174,6 +179,11 @@ def _report_by_type(changes, result):
         for stat in range(len(result)):
             _put(changes, stat, result[stat] * 1.0)
 
+    def nothing(changes, result):
+        raise PluginError(NO_RESULT)
+
+    if isinstance(result, types.NoneType):
+        return nothing
     if isinstance(result, types.UniTuple | types.Array | types.List):
         return alike
     return mixed if isinstance(result, types.Tuple) else one

@@ -14,6 +14,7 @@ from ergmkit.authoring.arguments import (
     Names,
     Parameters,
     covariate,
+    decorate,
     kinds,
     node_column,
     stat_names,
@@ -46,7 +47,7 @@ def dyad_term(function: Function | None = None, /, **options: Any) -> Any:
     parameters are the term's own. The options `name`, `directed`, `networks`, `names` and
     `examples` are those of `term`.
     """
-    return partial(dyad_term, **options) if function is None else _define(function, **options)
+    return decorate(_define, function, options)
 
 
 def _define(

@@ -10,6 +10,7 @@ import numpy as np
 
 ERROR_WORDS = 3  # the type, value and traceback of an exception in compiled code
 PER_CHAIN = ("state", "out")
+NO_RESULT = "It returned None. Return the change on every path."
 WRONG_COUNT = "It must return one change for each of its `names`. Give as many of each."
 
 

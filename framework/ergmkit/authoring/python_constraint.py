@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, overload
 
 import numpy as np
 
-from ergmkit.authoring.arguments import Parameters, computed, initial_state, kinds
+from ergmkit.authoring.arguments import Parameters, computed, decorate, initial_state, kinds
 from ergmkit.authoring.python_kernel import LEADING, Function, PythonKernel
 from ergmkit.authoring.trial import spell
 from ergmkit.core.chain import Chain
@@ -45,7 +44,7 @@ def constraint(function: Function | None = None, /, **options: Any) -> Any:
         compile: False runs the functions as plain Python, for debugging.
         examples: Calls, as formula text, for `check_constraint` and `ergmkit constraints`.
     """
-    return partial(constraint, **options) if function is None else _define(function, **options)
+    return decorate(_define, function, options)
 
 
 def _define(

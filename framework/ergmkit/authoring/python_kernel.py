@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ergmkit.authoring.frame import WRONG_COUNT, Frame, layout
+from ergmkit.authoring.frame import NO_RESULT, WRONG_COUNT, Frame, layout
 from ergmkit.authoring.views import Graph, Move, Rng
 from ergmkit.core.native import address, ffi, lib
 from ergmkit.errors import ErgmWarning, PluginError
@@ -122,7 +122,7 @@ class PythonKernel:
             out = self._frames[address(instance.state)].values["out"]
             result, out[:] = out.tolist(), 0
         if result is None:
-            raise PluginError("It returned None. Return the change on every path.")
+            raise PluginError(NO_RESULT)
         several = result if isinstance(result, tuple | list) or np.ndim(result) else (result,)
         if len(several) != changes.n_stats:
             raise PluginError(WRONG_COUNT)

@@ -13,6 +13,7 @@ from ergmkit.authoring.arguments import (
     Names,
     Parameters,
     computed,
+    decorate,
     initial_state,
     kinds,
     stat_names,
@@ -59,7 +60,7 @@ def term(function: Function | None = None, /, **options: Any) -> Any:
     `names`, `empty` and `state` may be functions of the `Network`. Every function may also take
     any of the term's parameters, by name.
     """
-    return partial(term, **options) if function is None else _define(function, **options)
+    return decorate(_define, function, options)
 
 
 def _define(

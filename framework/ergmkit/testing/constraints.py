@@ -16,7 +16,7 @@ from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
 from ergmkit.errors import DataError, LimitError, ModelError
 from ergmkit.model.constraint import Constraint, Space
-from ergmkit.model.definition import kind_of
+from ergmkit.model.definition import NetworkKind, kind_of
 from ergmkit.model.feasibility import require_completable
 from ergmkit.model.term import BoundTerm
 from ergmkit.network.dyads import DyadSet
@@ -48,8 +48,8 @@ def check_constraint(
     Args:
         constraint: A constraint, a sum of them, formula text, or a definition, whose `examples`
             are used.
-        net: A tiny network that obeys the constraint. By default, an `example_network` of each
-            kind that it suits.
+        net: A network that obeys the constraint; of one too large to enumerate, a few nodes are
+            used. By default, an `example_network` of each kind that it suits.
         attributes: Further attributes for those, such as `{"grade": [7, 8]}`.
         allowed: Whether a graph should be allowed, given `(graph, net)`: a plain statement of the
             rule to test the constraint against.
@@ -59,10 +59,9 @@ def check_constraint(
     __tracebackhide__ = True
     for example in expand(constraint, Constraint, net):
         if net is None:
-            space, graphs = _roomy_example(example, attributes, seed)
+            space, graphs = _roomiest(example, _generated(example.kind, attributes, seed))
         else:
-            space = _space(example, net)
-            graphs = graphs_of(space, net, _MOST_FOR_USERS)
+            space, graphs = _on_network(example, net, seed)
         for report in _failures(space, graphs, allowed, draws, seed):
             start = graphs.net
             raise AssertionError(
@@ -81,17 +80,37 @@ def _space(example: Example, net: Network) -> Space:
     return reduce(Space.__and__, spaces, Space(net.dyads))
 
 
-def _roomy_example(
-    example: Example, attributes: Attributes | None, seed: int
-) -> tuple[Space, Graphs]:
+def _on_network(example: Example, net: Network, seed: int) -> tuple[Space, Graphs]:
+    space = _space(example, net)
+    try:
+        return space, graphs_of(space, net, _MOST_FOR_USERS)
+    except LimitError:
+        return _roomiest(example, _parts(net, seed))
+
+
+def _generated(kind: NetworkKind, attributes: Attributes | None, seed: int) -> Iterator[Network]:
+    sizes = range(_SMALLEST[kind], _SMALLEST[kind] + 3)
+    for n, hide, density in product(sizes, (False, True), (0.5, 0.35, 0.2, 0.7, 0.1, 1, 0)):
+        net = example_network(kind, n, density=density, attributes=attributes, seed=seed)
+        yield net.hiding(DyadSet.block(np.arange(n) < 2)) if hide else net
+
+
+def _parts(net: Network, seed: int) -> Iterator[Network]:
+    """Small parts of a network, each grown along its ties as far as they lead."""
+    rng, smallest = np.random.default_rng(seed), _SMALLEST[kind_of(net)]
+    for size in np.repeat(np.arange(smallest, min(smallest + 3, net.n)), 12):
+        nodes = rng.integers(net.n, size=1)
+        while len(nodes) < size:
+            near = np.setdiff1d(net.ties[np.isin(net.ties, nodes).any(axis=1)], nodes)
+            nodes = np.union1d(nodes, rng.choice(near) if len(near) else rng.integers(net.n))
+        yield net.take(nodes)
+
+
+def _roomiest(example: Example, candidates: Iterator[Network]) -> tuple[Space, Graphs]:
     """The first network that obeys the constraint and leaves it a fair number of graphs."""
     best: tuple[Space, Graphs] | None = None
-    reason = "it allows one graph only"
-    sizes = range(_SMALLEST[example.kind], _SMALLEST[example.kind] + 3)
-    for n, hide, density in product(sizes, (False, True), (0.5, 0.35, 0.2, 0.7, 0.1, 1, 0)):
-        net = example_network(example.kind, n, density=density, attributes=attributes, seed=seed)
-        if hide:
-            net = net.hiding(DyadSet.block(np.arange(n) < 2))
+    reason = "It allows one graph only."
+    for net in candidates:
         try:
             space = _space(example, net)
             graphs = graphs_of(space, net, _MOST_GRAPHS)
@@ -103,7 +122,9 @@ def _roomy_example(
         if len(graphs) > (len(best[1]) if best else 1):
             best = space, graphs
     if best is None:
-        raise ModelError(f"No small {example.kind} network suits {example!r} ({reason}) Pass one.")
+        raise ModelError(
+            f"No small {example.kind} network suits {example.calls!r}. Pass one. {reason}"
+        )
     return best
 
 

@@ -15,6 +15,7 @@ from ergmkit.errors import ModelError
 from ergmkit.model.constraint import Constraints
 from ergmkit.model.definition import ALL_KINDS, Call, Definition, NetworkKind, Sum, kind_of
 from ergmkit.model.formula.reading import as_constraints, as_terms
+from ergmkit.model.model import Model
 from ergmkit.model.term import Term, Terms
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
@@ -82,7 +83,7 @@ class Example:
         return f"{self.calls!r} on {self.kind}"
 
 
-Checkable = str | Call | Sum[Any] | Definition[..., Any] | Example
+Checkable = str | Call | Sum[Any] | Definition[..., Any] | Model | Example
 
 
 def examples(*definitions: Definition[..., Any]) -> list[Example]:
@@ -109,6 +110,8 @@ def expand(what: Checkable, call_type: type[Call], net: Network | None) -> list[
 
 def _calls(what: Checkable, call_type: type[Call]) -> list[Terms | Constraints]:
     parse = as_terms if call_type is Term else as_constraints
+    if isinstance(what, Model):
+        return [what.terms if call_type is Term else what.constraints]
     if isinstance(what, Definition):
         if what.examples:
             return [parse(text, {what.name: what}) for text in what.examples]
