@@ -26,16 +26,22 @@ def triples(net, i, j):
     return count
 
 
+@ek.term(directed=True)
+def summed(net, i, j):
+    legs = sum(net.has_edge(i, k) for k in net.out_neighbors(j))
+    return legs + sum(net.has_edge(i, k) + net.has_edge(k, i) for k in net.in_neighbors(j))
+
+
 @ek.dyad_term
 def gap(dyad, attr):
     return np.abs(dyad.tail[attr] - dyad.head[attr])
 
 
-def seconds(formula, net, last, workers):
+def seconds(formula, net, last, workers, proposals=PROPOSALS):
     model = ek.Model(f"edges + mutual + {formula}", constraints="bd(by='sex', maxout=5)")
     coef = [np.log(2.5 / net.n), 2, last]
     cpu, wall = time.process_time(), time.perf_counter()
-    options = {"burnin": 0, "interval": PROPOSALS // DRAWS, "keep_networks": False, "chains": 2}
+    options = {"burnin": 0, "interval": proposals // DRAWS, "keep_networks": False, "chains": 2}
     ek.simulate(model, net, coef, DRAWS, seed=1, workers=workers, **options)
     return time.process_time() - cpu, time.perf_counter() - wall
 
@@ -61,10 +67,14 @@ def school(pupils):
 
 
 if __name__ == "__main__":
-    schools = [school(int(pupils)) for pupils in sys.argv[1:] or (100, 1000, 5000)]
+    schools = [school(int(pupils)) for pupils in sys.argv[1:] or (100, 1000)]
     started = time.process_time()
     ek.statistics(triples(), schools[0])
     print(f"importing numba and compiling: {time.process_time() - started:.1f} s")
     for net in schools:
         compare("ttriple", "triples", net, 0.3)
+        compare("ttriple", "summed", net, 0.3)
         compare("absdiff('x')", "gap('x')", net, -0.3)
+    ek.term(triples.function.__wrapped__, name="plain", compile=False)
+    plain, built_in = (seconds(f, schools[0], 0.3, 1, 100_000)[0] for f in ("plain", "ttriple"))
+    print(f"triples as plain Python: {plain / built_in:.0f}× CPU")

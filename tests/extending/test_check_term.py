@@ -147,7 +147,8 @@ def test_curve_with_a_wrong_jacobian():
 
 def test_marks_left_in_scratch(compile_c, tmp_path, monkeypatch):
     source = """#include "ergmkit.h"
-    static ek_status change(ek_instance *s, const ek_graph *g, ek_node i, ek_node j, ek_changes *o) {
+    static ek_status change(ek_instance *self, const ek_graph *g, ek_node i, ek_node j,
+                            ek_changes *out) {
         if (ek_degree(g, i, EK_OUT) == 2) g->scratch[j] = 1;
         return EK_OK;
     }

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import ergmkit as ek
-from ergmkit.authoring import compiler, python_kernel
+from ergmkit.authoring import compiler
 from ergmkit.terms import edges
 from ergmkit.testing import check_term, example_network
 
@@ -218,7 +218,7 @@ def test_falls_back_to_python_and_says_so(monkeypatch):
 
     with pytest.warns(ek.ErgmWarning, match="odd is slow.*cannot compile"):
         assert values(odd()) == values("mutual")
-    monkeypatch.setattr(python_kernel, "find_spec", lambda name: None)
+    monkeypatch.setitem(sys.modules, compiler.__name__, None)
     with pytest.warns(ek.ErgmWarning, match="is slow.*pip install numba"):
         assert values(ek.term(reciprocated)()) == values("mutual")
 

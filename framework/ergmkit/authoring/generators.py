@@ -53,6 +53,8 @@ def _parsed(function: FunctionType) -> ast.FunctionDef | None:
         return None
     if not isinstance(definition, ast.FunctionDef) or definition.name != code.co_name:
         return None
+    if any(isinstance(node, ast.NamedExpr) for node in ast.walk(definition)):
+        return None  # `:=` in a generator binds outside it
     ast.increment_lineno(definition, first - 1)
     definition.decorator_list, definition.args.defaults = [], []
     again = _codes([definition], code.co_filename)[-1]

@@ -6,7 +6,6 @@ import inspect
 import threading
 import warnings
 from collections.abc import Callable, Mapping
-from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -56,10 +55,10 @@ class PythonKernel:
 
     def compiled(self) -> Kernel:
         """The fastest kernel to be had, with a warning if that is a slow one."""
-        if find_spec("numba") is None:
-            return self.slow("numba is not installed; `pip install numba` makes it fast")
-        from ergmkit.authoring.compiler import compile_hook
-
+        try:
+            from ergmkit.authoring.compiler import compile_hook
+        except ImportError as error:
+            return self.slow(f"numba is missing ({error}); `pip install numba` makes it fast")
         slots, hooks = layout(self.values), {}
         for role, function in self.functions.items():
             own = tuple(slots[name] for name in self._wanted[role])
@@ -73,7 +72,7 @@ class PythonKernel:
     def slow(self, reason: str) -> Kernel:
         warnings.warn(
             f"{self.name} is slow: it runs in Python, on one core and some hundred times slower "
-            f"than compiled code, because {reason}.",
+            f"than compiled code, because {reason.rstrip('.')}.",
             ErgmWarning,
             stacklevel=2,
         )

@@ -35,7 +35,7 @@ def example_network(
 
     Its nodes have `team` (red, green, blue), `flag` (true or false), `score` (real) and `rank`
     (1 to 5), and `mode` (1 or 2) if it is bipartite. Its covariates are `weight` (real),
-    `distance` (symmetric) and `near` (symmetric, 0 or 1). `attributes` adds columns or replaces them; each
+    `distance` and `near` (0 or 1), both symmetric. `attributes` adds columns or replaces them; each
     list of values is repeated to fill the nodes.
     """
     if kind not in ALL_KINDS:
