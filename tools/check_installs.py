@@ -27,8 +27,16 @@ def run(*command: object, folder: Path) -> str:
     return done.stdout
 
 
+def requirement(way: str, folder: Path) -> str:
+    """A copy of its own for each install, or uv would reuse what another Python compiled."""
+    if way == "git":
+        run("git", "clone", ROOT, "source", folder=folder)
+        return f"ergmkit @ git+{(folder / 'source').as_uri()}"
+    (built,) = folder.parent.glob("dist/*.whl" if way == "wheel" else "dist/*.tar.gz")
+    return str(shutil.copy(built, folder))
+
+
 def check(uv: str, python: str, requirement: str, folder: Path) -> None:
-    folder.mkdir()
     run(uv, "venv", "--python", python, "venv", folder=folder)
     run(uv, "pip", "install", "--python", "venv", requirement, folder=folder)
     command = folder / "venv" / ("Scripts" if sys.platform == "win32" else "bin") / "ergmkit"
@@ -48,17 +56,14 @@ def main() -> None:
     uv = shutil.which("uv") or sys.exit("This needs uv: pip install uv")
     with tempfile.TemporaryDirectory() as name:
         work = Path(name)
-        run("git", "clone", "--depth", 1, ROOT.as_uri(), "source", folder=work)
+        run("git", "clone", ROOT, "source", folder=work)
         run(uv, "build", "--python", args.pythons[0], "--out-dir", "dist", "source", folder=work)
-        requirements = {
-            "wheel": str(next(work.glob("dist/*.whl"))),
-            "sdist": str(next(work.glob("dist/*.tar.gz"))),
-            "git": f"ergmkit @ git+{(work / 'source').as_uri()}",
-        }
         for number, python in enumerate(args.pythons):
             version = run(python, "--version", folder=work).strip()
             for way in args.ways:
-                check(uv, python, requirements[way], work / f"{way}-{number}")
+                folder = work / f"{way}-{number}"
+                folder.mkdir()
+                check(uv, python, requirement(way, folder), folder)
                 print(f"{version}, {way}: ok", flush=True)
 
 

@@ -96,7 +96,7 @@ def _fit(source: ModelReader, saved: Record, net: Network) -> Fit:
     )
     if found := saved["loglik"]:
         value, se = source.value([found["value"], found["se"]])
-        vars(fit)["likelihood"] = Likelihood(value, se, found["absolute"])
+        vars(fit).update(likelihood=Likelihood(value, se, found["absolute"]), n_obs=found["n_obs"])
     return fit
 
 

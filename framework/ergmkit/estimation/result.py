@@ -121,7 +121,7 @@ class Fit:
         """Degrees of freedom: the coefficients that are not offsets."""
         return int((~self.is_offset).sum())
 
-    @property
+    @cached_property
     def n_obs(self) -> int:
         """The observed dyads that the constraints leave free."""
         from ergmkit.estimation.rows import observed_dyads

@@ -13,7 +13,6 @@ from ergmkit.storage.models import ModelWriter
 from ergmkit.storage.networks import graphs_record, network_record
 
 if TYPE_CHECKING:
-    from ergmkit.estimation.likelihood.paths import Likelihood
     from ergmkit.estimation.problem import Sample
     from ergmkit.estimation.result import Fit
     from ergmkit.imputation.hope.result import Hope
@@ -41,18 +40,18 @@ def save_fit(fit: Fit, path: PathLike) -> None:
         "start_ties": None if fit.start_ties is None else out.array(fit.start_ties, np.int32),
         "survey": {name: out.array(values, float) for name, values in fit.survey.items()},
         "pseudo_loglik": out.value(fit.pseudo_loglik),
-        "loglik": _likelihood(out, vars(fit).get("likelihood")),
+        "loglik": _likelihood(out, fit),
         "sample": None if fit.sample is None else _sample(out, fit.sample),
     }
     _write(out, path, "fit", fit, fields)
 
 
-def _likelihood(out: ModelWriter, found: Likelihood | None) -> Record | None:
-    """It is computed on first use, and saving does not use it."""
-    if found is None:
+def _likelihood(out: ModelWriter, fit: Fit) -> Record | None:
+    """One that needs simulation is saved only if it has been computed."""
+    if "likelihood" not in vars(fit) and not (fit.exact and fit.target is None):
         return None
-    value, se = out.values([found.value, found.se])
-    return {"value": value, "se": se, "absolute": bool(found.absolute)}
+    value, se = out.values([fit.likelihood.value, fit.likelihood.se])
+    return {"value": value, "se": se, "absolute": bool(fit.likelihood.absolute), "n_obs": fit.n_obs}
 
 
 def _sample(out: ModelWriter, sample: Sample) -> Record:
