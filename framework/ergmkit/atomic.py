@@ -11,12 +11,15 @@ from ergmkit.errors import DataError
 
 
 @contextmanager
-def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
+def atomic_path(path: str | os.PathLike[str], *, replace_folder: bool = False) -> Iterator[Path]:
     """A scratch path of the same name, which takes the place of `path` if the block succeeds.
 
-    The block may make a file or a folder there. A folder replaces only an empty one.
+    The block may make a file or a folder there. A folder replaces only an empty one, unless
+    `replace_folder` is true.
     """
     target = Path(path).expanduser().resolve()
+    if target.exists() and not (target.is_file() or target.is_dir()):
+        raise DataError(f"Cannot write {path}: it is not an ordinary file. Choose another path.")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(prefix=".partial-", dir=target.parent) as folder:
@@ -27,6 +30,8 @@ def atomic_path(path: str | os.PathLike[str]) -> Iterator[Path]:
                     os.fsync(file.fileno())
             if target.exists():
                 shutil.copymode(target, scratch)
+            if replace_folder and scratch.is_dir() and target.is_dir():
+                target.replace(Path(folder, f"old-{target.name}"))
             scratch.replace(target)
     except OSError as error:
         raise DataError(f"Cannot write {path}: {error.strerror or error}.") from error

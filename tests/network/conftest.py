@@ -6,9 +6,10 @@ import ergmkit as ek
 
 
 @pytest.fixture(autouse=True)
-def unexpected_warnings_fail():
+def unexpected_warnings_fail(request):
     with warnings.catch_warnings():
-        warnings.simplefilter("error", ek.ErgmWarning)
+        if not request.node.get_closest_marker("filterwarnings"):
+            warnings.simplefilter("error", ek.ErgmWarning)
         yield
 
 

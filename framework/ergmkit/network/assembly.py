@@ -9,7 +9,7 @@ import pandas as pd
 
 from ergmkit.arrays import Ints
 from ergmkit.errors import DataError, listing
-from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs
+from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs, sorted_unique
 from ergmkit.network.network import Network
 from ergmkit.network.notices import notify
 from ergmkit.network.selection import Selection, attribute, selected
@@ -70,7 +70,7 @@ def with_listed_ties(net: Network, pairs: Ints) -> Network:
 
 
 def _lists_both_ways(net: Network, pairs: Ints, times: Ints) -> bool:
-    return bool((times == 2).all()) and len(np.unique(dyad_keys(net.n, pairs))) == len(pairs)
+    return bool((times == 2).all()) and len(sorted_unique(dyad_keys(net.n, pairs))) == len(pairs)
 
 
 def with_unknown_pairs(net: Network, pairs: Ints) -> Network:

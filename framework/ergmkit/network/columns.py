@@ -89,7 +89,8 @@ def typed_column(cells: pd.Series, decimal_comma: bool = False) -> pd.Series:
             values = [int(value) for value in values]
     if values is None:
         _mention_stray_text(cells[~cells.isin(BLANKS)], what)
-        mention_lookalikes(words, what)
+        if alike := lookalikes(words):
+            notify(f"{what} holds {alike}, which count as different. Spell equals alike.")
     return cells.map(dict(zip(words, values or words, strict=True))).infer_objects()
 
 
@@ -100,12 +101,12 @@ def _mention_stray_text(cells: pd.Series, what: str) -> None:
         notify(f"{what} is read as text, not numbers, because of {where}.")
 
 
-def mention_lookalikes(words: Iterable[str], what: str) -> None:
+def lookalikes(words: Iterable[str]) -> str:
+    """The words that differ only by case, width or a closing period, for a message."""
     spellings = defaultdict(list)
     for word in words:
         spellings[unicodedata.normalize("NFKC", word).casefold().rstrip(".")].append(word)
-    if alike := [" and ".join(map(repr, same)) for same in spellings.values() if len(same) > 1]:
-        notify(f"{what} holds {listing(alike, 5)}, which count as different. Spell equals alike.")
+    return listing((" and ".join(map(repr, same)) for same in spellings.values() if same[1:]), 5)
 
 
 def separators(sets: Sets, columns: pd.Index) -> dict[str, str]:

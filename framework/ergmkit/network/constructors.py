@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import numpy as np
@@ -12,9 +12,9 @@ import pandas as pd
 from ergmkit.arrays import Floats, Ints
 from ergmkit.errors import DataError, listing
 from ergmkit.network import assembly, matrices, tables
-from ergmkit.network.columns import BLANKS, Sets, as_numbers, mention_lookalikes
+from ergmkit.network.columns import BLANKS, Sets, as_numbers, lookalikes
 from ergmkit.network.headers import column_named
-from ergmkit.network.ids import as_index, checked_ids, ids_named, locate
+from ergmkit.network.ids import as_index, checked_ids, ids_named, locate, texts, whole_number
 from ergmkit.network.matrices import Matrix
 from ergmkit.network.network import Network
 from ergmkit.network.notices import notify
@@ -92,13 +92,23 @@ def from_tables(ties: Table, nodes: Table | None, settings: Settings) -> Network
 def listed_network(
     table: pd.DataFrame, nodes: pd.DataFrame | None, settings: Settings, what: str
 ) -> Network:
-    """The network of a `dyad_table`, in which a row without a target only names its source."""
+    """The network of a `dyad_table`, in which a node without ties may have a row to itself."""
     if nodes is None:
         nodes = _nodes_mentioned(table, settings, what)
+    kind = column_named(table.iloc[:, 2:], "type")  # as Gephi writes it
+    if kind is not None and len(kinds := set(texts(table[kind].unique()).str.lower())) == 1:
+        if settings.directed is None and kinds == {"undirected"}:
+            settings = replace(settings, directed=False)
+        table = table.drop(columns=kind)
     net = settings.empty_network(nodes)
     alone = _blank(table.iloc[:, 1]) & ~_blank(table.iloc[:, 0])
-    locate(net.ids, table.iloc[alone, 0], what)
-    table = table[~alone]
+    if (
+        alone.any()
+        and not alone.all()
+        and not table.iloc[alone, 0].isin(table.iloc[~alone, 0]).any()
+    ):
+        locate(net.ids, table.iloc[alone, 0], what)
+        table = table[~alone]
     values = edge_values(table.iloc[:, 2:], settings.value, what)
     return with_valued_pairs(net, dyad_positions(net, table, what), values, settings.coding, what)
 
@@ -126,14 +136,13 @@ def _nodes_mentioned(ties: pd.DataFrame, settings: Settings, what: str) -> pd.Da
 
 def _require_plausible(ids: pd.Index, what: str) -> None:
     """Without a table of nodes, a stray cell would pass for a node."""
-    words = [word for word in ids if not word.isdecimal()]
+    words = [word for word in ids if not word.isdecimal() and whole_number(word) is None]
     stray = words if 2 * len(words) < len(ids) else [word for word in words if word in BLANKS]
-    if stray:
+    if doubtful := listing(map(repr, stray), 5) or lookalikes(words):
         raise DataError(
-            f"{what} holds {listing(map(repr, stray), 5)} among its ids. Correct that or, if they "
-            "are nodes, give the table of nodes too."
+            f"{what} holds {doubtful} among its ids. Correct that or, if each is a node, give the "
+            "table of nodes too."
         )
-    mention_lookalikes(words, what)
 
 
 def edge_values(attributes: pd.DataFrame, chosen: str | None, what: str) -> Floats:

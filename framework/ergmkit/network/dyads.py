@@ -21,6 +21,13 @@ def in_sorted(haystack: Ints, needles: Ints) -> Bools:
     return found
 
 
+def sorted_unique(*arrays: Ints) -> Ints:
+    """As `np.unique` of them all, which hashes, and takes many times longer."""
+    values = np.sort(np.concatenate(arrays))
+    distinct: Ints = values[np.r_[True, values[1:] != values[:-1]][: len(values)]]
+    return distinct
+
+
 def dyad_keys(n: int, pairs: ArrayLike) -> Ints:
     """One integer for each (tail, head), in row-major order."""
     table = np.asarray(pairs, np.int64).reshape(-1, 2)
@@ -70,7 +77,7 @@ class DyadSet:
         table = np.asarray(pairs, np.int64).reshape(-1, 2)
         table = table[table[:, 0] != table[:, 1]]
         keys = dyad_keys(n, np.vstack([table, table[:, ::-1]]) if symmetric else table)
-        return DyadSet(np.zeros(n, np.int32), (Pattern(_NONE),), np.unique(keys))
+        return DyadSet(np.zeros(n, np.int32), (Pattern(_NONE),), sorted_unique(keys))
 
     @staticmethod
     def from_rows(row_kind: ArrayLike, heads_of_kind: Sequence[Ints]) -> DyadSet:
@@ -189,11 +196,11 @@ class DyadSet:
         patterns = []
         for first, second in ((self.patterns[k // width], other.patterns[k % width]) for k in used):
             inverted = bool(rule(first.inverted, second.inverted))
-            named = np.union1d(first.listed, second.listed)
+            named = sorted_unique(first.listed, second.listed)
             departs = rule(first.contains(named), second.contains(named)) != inverted
             patterns.append(Pattern(named[departs], inverted))
         plain = DyadSet(pattern_of, tuple(patterns), _NONE)
-        keys = np.union1d(self.flips, other.flips)
+        keys = sorted_unique(self.flips, other.flips)
         dyads = np.divmod(keys, max(self.n, 1))
         departs = rule(self.contains(*dyads), other.contains(*dyads)) != plain.contains(*dyads)
         return DyadSet(pattern_of, plain.patterns, keys[departs])

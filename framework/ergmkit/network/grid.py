@@ -8,7 +8,7 @@ import os
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -21,7 +21,7 @@ from ergmkit.errors import DataError
 from ergmkit.network import limits, workbooks
 
 PathLike = str | os.PathLike[str]
-Rows = list[tuple[int, list[str]]]
+Rows = Iterable[tuple[int, list[str]]]
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe marks it as text.
 _FORMULA = re.compile(r"'*\s*(?:[=@]|[+-](?![\d.]*(?:[eE][+-]?\d+)?$|inf$))")
@@ -56,20 +56,34 @@ def read_grid(path: PathLike, sheets: Sequence[str] = ()) -> pd.DataFrame:
     Of a workbook, the sheet named after "#" in the path, or one of `sheets`, or the only one.
     `attrs["decimal_comma"]` says whether a comma in a number can be its decimal mark.
     """
+    rows: Rows
     if workbooks.is_workbook(path):
         file, sheet = workbooks.split_sheet(path)
         rows, delimiter = workbooks.read_sheet(checked_file(file), sheet, sheets), ";"
     else:
-        rows, delimiter = _text_rows(read_text(path), path)
-    rows = [(line, cells) for line, cells in rows if any(cells)]
-    width = max((len(cells) for _, cells in rows), default=0)
-    require_table_size(len(rows) * width, path)
-    padded = np.array([cells + [""] * (width - len(cells)) for _, cells in rows], object)
-    used = np.flatnonzero((padded != "").any(axis=0))
-    cells = padded[:, used[0] : used[-1] + 1] if len(rows) else np.empty((0, 0), object)
-    grid = pd.DataFrame(cells, [line for line, _ in rows], dtype=object)
+        text = read_text(path)
+        stated = re.match(r'"?sep=([,;|\t])"?[,;]*\n', text)
+        delimiter = stated[1] if stated else _delimiter(text, Path(path).suffix.lower())
+        rows = _text_rows(text[stated.end() - 1 :] if stated else text, delimiter, path)
+    grid = _padded(rows, path)
     grid.attrs["decimal_comma"] = delimiter != ","
     return grid
+
+
+def _padded(rows: Rows, path: PathLike) -> pd.DataFrame:
+    lines, widths, cells = [], [], []
+    for line, row in rows:  # one flat list, as a million short ones keep the collector busy
+        if any(row):
+            lines.append(line)
+            widths.append(len(row))
+            cells += row
+    if not lines:
+        return pd.DataFrame()
+    require_table_size(len(lines) * max(widths), path)
+    padded = np.full((len(lines), max(widths)), "", object)
+    padded[np.arange(max(widths)) < np.array(widths)[:, None]] = np.array(cells, object)
+    used = np.flatnonzero((padded != "").any(axis=0))
+    return pd.DataFrame(padded[:, used[0] : used[-1] + 1], np.array(lines), dtype=object)
 
 
 def require_table_size(cells: int, path: PathLike) -> None:
@@ -77,21 +91,16 @@ def require_table_size(cells: int, path: PathLike) -> None:
     limits.require_within(cells, limits.MOST_TABLE_CELLS, f"cells in {path}", remedy)
 
 
-def _text_rows(text: str, path: PathLike) -> tuple[Rows, str]:
-    stated = re.match(r'"?sep=([,;|\t])"?[,;]*\n', text)
-    delimiter = stated[1] if stated else _delimiter(text, Path(path).suffix.lower())
-    lines = _lines(text[stated.end() - 1 :] if stated else text, delimiter)
+def _text_rows(text: str, delimiter: str, path: PathLike) -> Rows:
+    lines = _lines(text, delimiter)
     reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=True)
-    rows, start = [], 1
+    clean, start = _unguarded if "'" in text else str.strip, 1
     try:
         for row in reader:
-            rows.append((start, list(map(str.strip, row))))
+            yield start, list(map(clean, row))
             start = reader.line_num + 1
     except csv.Error as error:
         raise DataError(f"{path}, line {start}: {error}. Look for an unmatched quote.") from None
-    if "'" in text:
-        rows = [(line, [_unguarded(cell) for cell in cells]) for line, cells in rows]
-    return rows, delimiter
 
 
 def _lines(text: str, delimiter: str) -> Iterator[str]:
@@ -125,7 +134,8 @@ def _delimiter(text: str, suffix: str) -> str:
 
 
 def _unguarded(cell: str) -> str:
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    cell = cell.strip()
+    return cell[1:].strip() if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
 def _guarded(cell: Any) -> Any:
@@ -136,7 +146,9 @@ def table_text(frame: pd.DataFrame, delimiter: str = ",") -> str:
     """A table without its index, in which no text can run as a spreadsheet formula."""
     safe = frame.set_axis(range(frame.shape[1]), axis=1)
     for place, cells in list(safe.items()):
-        if cells.dtype.kind not in "biuf":
+        if cells.dtype.kind not in "biuf" and re.search(
+            "[=@+-]", "".join(map(str, cells.tolist()))
+        ):
             safe[place] = pd.Series(map(_guarded, cells), cells.index, object)
     safe.columns = pd.Index([_guarded(label) for label in frame.columns], tupleize_cols=False)
     text = safe.to_csv(sep=delimiter, index=False, lineterminator="\n")

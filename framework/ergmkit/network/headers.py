@@ -11,7 +11,7 @@ import pandas as pd
 from ergmkit.errors import DataError, listing
 from ergmkit.network.columns import is_number
 
-END_NAMES = (
+_ENDS = (
     ("source", "target"),
     ("from", "to"),
     ("sender", "receiver"),
@@ -20,6 +20,7 @@ END_NAMES = (
     ("nominator", "nominee"),
     ("respondent", "nominee"),
 )
+END_NAMES = [(a + tag, b + tag) for tag in ("", "_id", " id", "id") for a, b in _ENDS]
 _TOTAL = re.compile(r"(?:grand )?totals?:?", re.IGNORECASE)
 _TOP = 25  # a table starts within this many rows
 

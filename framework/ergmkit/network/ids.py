@@ -14,14 +14,18 @@ from ergmkit.arrays import Ints
 from ergmkit.errors import DataError, listing
 from ergmkit.network.limits import require_node_count
 
-_WHOLE = re.compile(r"(?:0|-?[1-9][0-9]{0,17})(?:\.0+)?")  # but "007" is a label
+_WHOLE = re.compile(r"(0|-?[1-9][0-9]{0,17})(?:\.0+)?")  # but "007" is a label
+_SCIENTIFIC = re.compile(r"[1-9](?:\.\d+)?[eE]\+0?\d")  # R's 1e+05; longer ones have lost digits
 
 
 def as_index(values: Any) -> pd.Index:
-    if isinstance(values, pd.Index | pd.Series | np.ndarray | range):
-        return pd.Index(values, tupleize_cols=False)
-    alone = isinstance(values, str) or not isinstance(values, Iterable)
-    return pd.Index([values] if alone else list(values), tupleize_cols=False)
+    if not isinstance(values, pd.Index | pd.Series | np.ndarray | range):
+        alone = isinstance(values, str) or not isinstance(values, Iterable)
+        values = [values] if alone else list(values)
+    if isinstance(values, np.ndarray) and values.ndim != 1:
+        raise DataError(f"Expected a list of ids, not an array of shape {values.shape}.")
+    index: pd.Index = pd.Index(values, tupleize_cols=False)
+    return index
 
 
 def id_text(value: object) -> str:
@@ -33,11 +37,19 @@ def texts(values: Iterable[Any]) -> pd.Index:
     return pd.Index([id_text(value) for value in as_index(values).tolist()], dtype=object)
 
 
+def whole_number(text: str) -> int | None:
+    """The integer that an id stands for, however a program has written it."""
+    plain = normalize("NFKC", text)
+    if found := _WHOLE.fullmatch(plain):
+        return int(found[1])
+    return int(float(plain)) if _SCIENTIFIC.fullmatch(plain) and float(plain).is_integer() else None
+
+
 def typed_ids(values: Iterable[Any]) -> pd.Index:
     """Integers if every id is written as one, and otherwise text."""
     written: list[Any] = texts(values).tolist()
-    if all(map(_WHOLE.fullmatch, written)):
-        written = [int(text.partition(".")[0]) for text in written]
+    if None not in (numbers := [whole_number(text) for text in written]):
+        written = numbers
     ids: pd.Index = pd.Index(np.array(written, object)).infer_objects()
     return ids
 
@@ -71,9 +83,9 @@ def find(ids: pd.Index, values: Iterable[Any]) -> Ints:
     codes, distinct = pd.factorize(wanted)
     known, written = texts(ids), texts(distinct)
     found = known.get_indexer(written)
-    if (lost := found < 0).any():  # a column with gaps comes back from pandas as 7.0
-        whole = written[lost].str.replace(r"^(-?\d+)\.0+$", r"\1", regex=True)
-        found[lost] = known.get_indexer(whole)
+    lost = np.flatnonzero(found < 0)  # a column with gaps comes back from pandas as 7.0
+    numbers = (whole_number(text) for text in written[lost])
+    found[lost] = known.get_indexer(texts("" if x is None else x for x in numbers))
     positions: Ints = np.append(found, -1)[codes]
     return positions
 
@@ -97,6 +109,6 @@ def ids_named(*columns: Iterable[Any]) -> pd.Index:
     distinct = [as_index(column).dropna().unique() for column in columns]
     distinct = [index for index in distinct if len(index)]
     if distinct and all(index.dtype.kind in "iu" for index in distinct):
-        return pd.Index(np.unique(np.concatenate(distinct)))
-    ids: pd.Index = typed_ids(x for index in distinct for x in index).unique().sort_values()
-    return ids
+        return as_index(np.unique(np.concatenate(distinct)))
+    ids = typed_ids(x for index in distinct for x in index).unique()
+    return ids[ids.argsort()]

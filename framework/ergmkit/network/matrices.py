@@ -14,7 +14,7 @@ from ergmkit.errors import DataError
 from ergmkit.network import limits
 from ergmkit.network.assembly import describe_pairs, with_listed_ties, with_unknown_pairs
 from ergmkit.network.columns import as_numbers
-from ergmkit.network.dyads import dyad_keys, key_pairs
+from ergmkit.network.dyads import dyad_keys, in_sorted
 from ergmkit.network.ids import find, locate, texts
 from ergmkit.network.matrix_cells import Matrix as Matrix
 from ergmkit.network.matrix_cells import grid_matrix
@@ -55,7 +55,7 @@ def as_matrix(matrix: Any, what: str) -> Matrix:
 
 def _dense(matrix: Any) -> Any:
     if isinstance(matrix, np.ma.MaskedArray):
-        return matrix.astype(float).filled(np.nan)
+        return np.ma.filled(matrix.astype(float), np.nan)
     cells = np.asarray(matrix)
     return cells if cells.dtype.kind in "biuf" else cells.astype(float)
 
@@ -150,7 +150,7 @@ def with_adjacency(net: Network, matrix: Matrix, coding: Coding, what: str) -> N
 
 def one_way(n: int, pairs: Ints) -> Ints:
     """The pairs whose reverse is not among them."""
-    return key_pairs(n, np.setdiff1d(dyad_keys(n, pairs), dyad_keys(n, pairs[:, ::-1])))
+    return pairs[~in_sorted(np.sort(dyad_keys(n, pairs[:, ::-1])), dyad_keys(n, pairs))]
 
 
 def _require_symmetric(net: Network, pairs: Ints, what: str) -> None:

@@ -70,11 +70,30 @@ def split_labels(grid: pd.DataFrame) -> tuple[list[str] | None, list[str] | None
 
 
 def matrix_grid(grid: pd.DataFrame, what: str) -> pd.DataFrame:
-    """The grid from the matrix's first row. A title is followed by a fuller row."""
-    first = headers.below_title(grid)
-    skipped = grid.iloc[: len(grid) - len(first), 1:].to_numpy().ravel()
-    is_data = len(first) < len(grid) and len(grid) >= grid.shape[1] - 1 > len(first)
-    return headers.without_total(grid if is_data or "1" in skipped else first, what)
+    """The grid without a title above the matrix or remarks beside it."""
+    table = headers.below_title(grid)
+    if "1" in grid.iloc[: len(grid) - len(table), 1:].to_numpy():  # a sparse row, and no title
+        table = grid
+    table = headers.without_total(table, what)
+    return next(
+        (found for place in (0, -1) if (found := _by_labels(table, place)) is not None), table
+    )
+
+
+def _by_labels(table: pd.DataFrame, place: int) -> pd.DataFrame | None:
+    """The column at `place`, if it labels the rows, and the columns of the same labels."""
+    names, place = table.iloc[0].tolist(), place % table.shape[1]
+    labels = {label.casefold(): label for label in table.iloc[1:, place]}
+    own = [k for k, name in enumerate(names) if name.casefold() in labels and k != place]
+    others = sorted(set(range(len(names))) - {place, *own})
+    if not len(own) == len(labels) == len(table) - 1 > 2 or is_number(names[place]):
+        return None
+    remarks = [[cell for cell in table.iloc[1:, k] if cell] for k in others]
+    if not all(cells and all(map(_is_label, cells)) for cells in remarks):
+        return None
+    square = table.iloc[:, [place, *own]].copy()
+    square.iloc[0] = ["", *(labels[names[k].casefold()] for k in own)]
+    return square
 
 
 def grid_matrix(grid: pd.DataFrame, what: str, has_labels: bool = True) -> Matrix:

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike
 from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.errors import DataError, listing
 from ergmkit.network.bounds import DegreeBounds
-from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs
+from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs, sorted_unique
 from ergmkit.network.ids import locate
 from ergmkit.network.values import Values
 
@@ -217,7 +217,7 @@ class Network:
 
     def canonical(self, pairs: ArrayLike) -> Ints:
         """Pairs oriented, sorted and without repeats."""
-        return key_pairs(self.n, np.unique(dyad_keys(self.n, self.oriented(pairs))))
+        return key_pairs(self.n, sorted_unique(dyad_keys(self.n, self.oriented(pairs))))
 
     def with_ties(self, ties: ArrayLike) -> Network:
         """The fully observed network on the same nodes that has these ties."""

@@ -172,8 +172,8 @@ def _require_known_codes(entries: pd.DataFrame) -> None:
 def _nonrespondents(sheet: Sheet, namers: Ints, stated: Selection | None) -> Bools:
     nodes = sheet.nodes
     if assembly.means_silent(nodes, stated):
-        return np.bincount(namers, minlength=len(nodes)) == 0
-    rowless = ~selected(nodes, sheet.respondents, "The sheet")
+        return ~np.isin(np.arange(len(nodes)), namers)
+    rowless: Bools = ~selected(nodes, sheet.respondents, "The sheet")
     if stated is not None:
         absent: Bools = selected(nodes, stated, "`nonrespondents`") | (rowless & sheet.is_wide)
         return absent

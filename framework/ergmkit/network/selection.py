@@ -59,6 +59,8 @@ def selected(nodes: pd.DataFrame, who: Selection, argument: str) -> Bools:
     if isinstance(who, str) and (who in nodes.columns or find(nodes.index, [who])[0] < 0):
         return _described(nodes, who, argument)
     values = as_index(who)
+    if len(values) == len(nodes) > 2 and values.isin([0, 1]).all() and values.dtype.kind != "b":
+        raise DataError(f"{argument} may be ids or a mask of 0 and 1. Pass ids, or True and False.")
     if values.dtype.kind == "b":
         if len(values) != len(nodes):
             raise DataError(f"{argument} marks {len(values)} nodes, but there are {len(nodes)}.")

@@ -14,6 +14,7 @@ from ergmkit.errors import DataError, listing
 from ergmkit.network import headers, tables
 from ergmkit.network.columns import BLANKS, Sets, is_number
 from ergmkit.network.ids import find, id_text, texts
+from ergmkit.network.notices import notify
 from ergmkit.network.tables import Table
 
 Names = str | Iterable[str]
@@ -78,10 +79,14 @@ def parse_sheet(
         return _long(frame, ends, nodes, lists, by)
     key = tables.id_column(frame)
     rest = [label for label in frame.columns if label not in (key, "")]
-    columns = _list_columns([c for c in rest if nodes is None or c not in nodes], lists, by)
+    if lists is None and nodes is not None:
+        rest = [label for label in rest if label not in nodes] or rest
+    columns = _list_columns(rest, lists, by)
     named = [label for own in columns.values() for label in own]
     if len(set(named)) < len(named):
         raise DataError("`lists` puts a column on two lists. Give each list its own columns.")
+    if lists is None and nodes is not None and (unused := [x for x in rest if x not in named]):
+        notify(f"The sheet's columns {listing(unused)} are not read as nominations. See `lists`.")
     if nodes is None:
         attributes = frame.drop(columns=named)
         nodes = (tables.typed_nodes if is_text else tables.node_table)(attributes, sets)
@@ -116,7 +121,7 @@ def _list_columns(labels: list[Any], lists: Lists, by: str | None) -> dict[Any, 
         if by is None and (len(numbered) == 1 or len(labels) == 1):
             return {_ONLY: next(iter(numbered.values()), labels)}
         raise DataError(
-            f"Say which of the columns {listing(labels, 20)} hold nominations, as in "
+            f"Tell from_nominations which of {listing(labels, 20)} hold nominations, as in "
             'lists="friend" for friend1, friend2 ... or by="sex", lists={"F": "girl", "M": "boy"}.'
         )
 

@@ -122,6 +122,11 @@ def dyad_table(
     if len(frame.columns) < 2:
         raise DataError(f"{what} needs the columns source and target, but has {listing(frame)}.")
     ends = headers.end_columns(frame) or list(frame.columns[:2])
+    if str(ends[0]).lower() == "id" and len(frame.columns) > 2:
+        raise DataError(
+            f"{what} has the columns {listing(frame)}, where id may number the ties or their "
+            "senders. Call the two ends source and target."
+        )
     return frame[[*ends, *(label for label in frame.columns if label not in ends)]]
 
 
@@ -131,6 +136,11 @@ def dyad_cells(grid: pd.DataFrame, what: str, ids: pd.Index | None) -> pd.DataFr
     if named is None:
         named = headers.below_title(grid)
         if named.shape[1] > 1 and _starts_with_data(named, what, ids):
+            if (named.iloc[:, 2:] == "").any(axis=None):
+                raise DataError(
+                    f"{what} has no column names, and rows of different lengths. Start it with "
+                    '"source,target,weight", or read it with format="nominations".'
+                )
             names = ["source", "target", "weight", *range(4, named.shape[1] + 1)]
             return headers.without_total(named.set_axis(names[: named.shape[1]], axis=1), what)
     frame = headers.require_distinct(headers.with_header(named, what), what)

@@ -99,7 +99,7 @@ def _group(net: Network, wanted: dict[Any, frozenset[Any] | None]) -> tuple[str,
             blank = column.isna().to_numpy()
             members &= has_value(column, values) | blank
             doubtful |= blank
-            parts.append(f"{name} = {' or '.join(sorted(map(id_text, values)))}")
+            parts.append(f"{label} = {' or '.join(sorted(map(id_text, values)))}")
     group = " and ".join(parts) or "anyone"
     if (doubtful := doubtful & members).any():
         raise DataError(

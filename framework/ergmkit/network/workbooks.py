@@ -21,6 +21,7 @@ from ergmkit.network.ids import id_text
 
 NOTES_SHEET = "ergmkit"
 _WORKBOOK = re.compile(r"(.*\.(?:xls[xm]?|ods))(?:#(.+))?", re.IGNORECASE | re.DOTALL)
+_PROSE = re.compile(rf"{NOTES_SHEET}|read ?me|notes?|about|info|codebook|instructions")
 _MOST_ROWS, _MOST_COLUMNS, _MOST_CHARACTERS = 1_048_575, 16_384, 32_767
 
 
@@ -107,7 +108,7 @@ def _chosen(book: Any, file: Path, name: str | None, usual: Sequence[str]) -> An
     filled = [
         sheet
         for title, sheet in sheets.items()
-        if title != NOTES_SHEET and sheet.sheet_state == "visible" and _has_cells(sheet)
+        if not _PROSE.fullmatch(title) and sheet.sheet_state == "visible" and _has_cells(sheet)
     ]
     if name is None and len(filled) < 2:
         return (filled or book.worksheets)[0]

@@ -19,7 +19,6 @@ from ergmkit.network.files.notes import Notes
 from ergmkit.network.files.typed_cells import plain_cells
 from ergmkit.network.grid import read_grid, read_text, table_text
 from ergmkit.network.network import Network
-from ergmkit.network.selection import selected
 
 _ROLES = {
     "nodes": tables.NODE_SHEETS,
@@ -84,7 +83,7 @@ def read_bundle(
     if "nonrespondents" in parts:
         absent = tables.keyed_cells(written_grid(parts["nonrespondents"]), parts["nonrespondents"])
         who = absent[tables.id_column(absent)].tolist()
-        net = net.hiding(DyadSet.block(selected(net.nodes, who, parts["nonrespondents"])))
+        net = Settings(nonrespondents=who).complete(net)
     if "missing" in parts:
         table = _dyads(parts["missing"], net.ids, kept)
         net = with_unknown_pairs(net, dyad_positions(net, table, parts["missing"]))
@@ -124,6 +123,13 @@ def bundle_tables(net: Network) -> dict[str, pd.DataFrame]:
         )
         parts["missing"] = net.dyad_table(net.canonical(rest.pairs()))
     return parts
+
+
+def is_replaceable(folder: Path) -> bool:
+    """Whether a folder is empty, or holds just what `write` put there."""
+    names = {file.name for file in folder.iterdir()}
+    written = {notes.IN_FOLDER, "nodes.csv", "edges.csv", "missing.csv", "nonrespondents.csv"}
+    return not names or (notes.IN_FOLDER in names and names <= written)
 
 
 def write_folder(parts: Mapping[str, pd.DataFrame], text: str | None, folder: Path) -> None:

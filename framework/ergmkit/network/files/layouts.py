@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from ergmkit.errors import DataError, listing
@@ -69,10 +68,14 @@ def _is_matrix(grid: pd.DataFrame, what: str, is_two_mode: bool) -> bool:
     rows, columns, body = split_labels(matrix_grid(grid, what))
     if rows is not None and columns is not None and set(rows) == set(columns):
         return True
-    words = set(np.unique(body.to_numpy()[:200].astype(str)).tolist()) - BLANKS
-    if body.empty or not (len(body) == body.shape[1] or is_two_mode):
+    words = [cell.lower() for cell in body.to_numpy()[:200].ravel() if cell not in BLANKS]
+    is_square = len(body) == body.shape[1] > 0
+    if columns and any(map(_NOMINATION.search, stems(columns))):
         return False
-    if {word.lower() for word in words} <= {"0", "1", "0.0", "1.0", "true", "false"}:
-        return is_two_mode or not any(map(_NOMINATION.search, stems(columns or ())))
-    is_keyed = columns is not None and "id" in map(str.lower, [str(grid.iloc[0, 0]), *columns])
-    return all(map(is_number, words)) and body.shape[1] > 3 and "0" in words and not is_keyed
+    binary = sum(word in ("0", "1", "0.0", "1.0", "true", "false") for word in words)
+    if binary == len(words):
+        return is_square or is_two_mode or len(body) > 2
+    is_keyed = "id" in map(str.lower, [str(grid.iloc[0, 0]), *(columns or ())])
+    is_coded = 2 * binary > len(words) or (all(map(is_number, words)) and "0" in words)
+    is_wide = body.shape[1] > 3 or (columns is None and set(body.to_numpy().diagonal()) == {"0"})
+    return (is_square or is_two_mode) and is_wide and is_coded and not is_keyed

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import codecs
 import re
 import warnings
 from collections.abc import Iterable, Iterator
@@ -51,7 +52,8 @@ def read_markup(path: Path, layout: str) -> Graph:
     if layout == "graphml":
         _require_plain_graph(path)
     read = igraph.Graph.Read_GML if layout == "gml" else igraph.Graph.Read_GraphML
-    with _reporting(f"{path} is not a readable {layout} file"), path.open("rb") as file:
+    with _reporting(f"{path} is not a readable {layout} file"), path.open("rb", 0) as file:
+        file.seek(3 * (file.read(3) == codecs.BOM_UTF8))
         graph = read(file)
         names = graph.vs["name"] if "name" in graph.vs.attributes() else None
         if names is not None:

@@ -65,7 +65,7 @@ def read(
         nodes: A table of ids and attributes, which also gives the isolates and the nodes' order.
         format: "tables", "edges", "matrix", "nominations", "graphml", "gml", "pajek", "dl" or
             "siena". By default the contents tell.
-        relation: Which network of a Pajek or DL file that holds several: its name, or number from 1.
+        relation: Which of the networks in a Pajek or DL file: its name, or its number from 1.
         options: See `Options`.
     """
     if not tables.is_path(path):

@@ -236,5 +236,5 @@ def dl_text(net: Network) -> str:
         rows = np.array(["0", "1", "1E38"])[np.nan_to_num(adjacency(net), nan=2).astype(int)]
     else:
         rows = (net.ties + 1).astype(str)
-    head = ["DL", f"N={net.n}", f"FORMAT = {layout}", "LABELS:", *quoted_labels(net), "DATA:"]
+    head = [f"DL N={net.n}", f"FORMAT = {layout}", "LABELS:", *quoted_labels(net), "DATA:"]
     return "\n".join([*head, *map(" ".join, rows.tolist())]) + "\n"

@@ -35,7 +35,7 @@ def write(net: Network, path: PathLike, *, format: str | None = None, notes: boo
 
     Args:
         net: The network.
-        path: A path without a suffix is a folder of CSV tables, and must be new or empty.
+        path: A path without a suffix is a folder of CSV tables.
         format: As for `read`. By default the suffix tells.
         notes: Whether to keep what the format cannot hold: within a folder, a workbook, GraphML or
             GML, and otherwise in the file PATH.ergmkit.json. If not, a network whose unknown
@@ -47,7 +47,7 @@ def write(net: Network, path: PathLike, *, format: str | None = None, notes: boo
     layout = _layout(target, format)
     shown = _shows_unknown(net, layout)
     _mention_losses(net, target, layout, shown, notes)
-    with atomic_path(target) as scratch:
+    with atomic_path(target, replace_folder=True) as scratch:
         is_inside = layout in ("tables", "graphml", "gml") or workbooks.is_workbook(target)
         _write_file(
             net, scratch, layout, notes_text(net, layout, shown) if notes and is_inside else None
@@ -71,8 +71,8 @@ def _layout(target: Path, stated: str | None) -> str:
     if is_workbook and layout not in ("tables", "edges", "matrix", "nominations"):
         raise DataError(f"A workbook cannot hold the format {layout!r}. Change the suffix.")
     is_folder = layout == "tables" and not is_workbook
-    if target.is_dir() and (not is_folder or any(target.iterdir())):
-        raise DataError(f"{target} is a folder that is in use. Choose a new name, or delete it.")
+    if target.is_dir() and (not is_folder or not bundles.is_replaceable(target)):
+        raise DataError(f"{target} is a folder that holds other files. Choose another name.")
     return layout
 
 
