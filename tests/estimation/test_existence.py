@@ -156,6 +156,7 @@ def test_a_combination_of_dependent_terms():
         ("edges + nodecov('x') + mutual + asymmetric", None, "asymmetric is .* edges, mutual"),
         ("edges + mutual + nodeicov(~0 * x)", None, "nodeicov.* is constant"),
         ("nodematch('group') + edges", "odegrees", "edges is constant.*constraints"),
+        ("mutual + edges", "edges", "edges is constant"),
         ("mutual + nodeocov('x')", "odegrees", "nodeocov.x is constant"),
     ],
 )
@@ -171,6 +172,13 @@ def test_a_group_that_never_answered(more):
         ek.EstimationError, match=r"nodeofactor\.group\.b is constant on the observed"
     ):
         ek.fit(f"edges + nodeofactor('group') {more}", net, seed=1)
+
+
+def test_unknown_dyads_can_complete_an_extreme_combination():
+    """If the absentee names 0 and 1, every pair is tied in some direction."""
+    net = network([(0, 1), (1, 0), (1, 2), (2, 3), (0, 2)], 4, nonrespondents=[3])
+    with pytest.warns(ek.ErgmWarning, match=r"flat along \(.*\) in \(edges, mutual\)"):
+        assert not ek.fit(ek.Model("edges + mutual", "bd(maxout=2)"), net, seed=2).converged
 
 
 def test_fixed_degrees_leave_no_flip_but_an_estimate():

@@ -39,7 +39,11 @@ def true_t_ratios(fit, target=None):
     [
         (ek.Model("edges + triangle"), network(EDGES, 6, False), {}),
         (ek.Model("edges", "bd(maxout=3)"), network(EDGES, 6, False), {}),
-        (ek.Model("edges + mutual", "bd(maxout=2)"), network(ARCS, 4, nonrespondents=[3]), {}),
+        (
+            ek.Model("edges + mutual", "bd(maxout=c(2, 2, 1, 2, 1))"),
+            network(ARCS[:4], 5, nonrespondents=[3]),
+            {},
+        ),
         (ek.Model("edges + offset(triangle)"), network(EDGES, 6, False), {"offset": [0.7]}),
         (ek.Model("edges + offset(mutual)"), network(ARCS[1:], 4), {"offset": [-np.inf]}),
         (ek.Model("edges + Offset(~mutual, -Inf)"), network(ARCS[1:], 4), None),

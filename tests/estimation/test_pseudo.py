@@ -10,6 +10,20 @@ import ergmkit as ek
 from ergmkit.estimation.fit import fit_quietly
 
 
+CLUSTERED = sorted(
+    {
+        *(
+            (i, j)
+            for group in ([0, 1, 2, 3], [3, 4, 5], [6, 7, 8], [7, 8, 9], [10, 11, 12])
+            for i in group
+            for j in group
+            if i < j
+        ),
+        *((5, 6), (9, 13), (13, 14), (1, 4), (12, 15)),
+    }
+)
+
+
 def full_table(model, net, cap=np.inf):
     """Each dyad's changes from whole statistics, and whether it is a tie."""
     ties, rows = set(map(tuple, net.ties.tolist())), []
@@ -54,9 +68,7 @@ def test_under_a_cap(method):
 
 @pytest.mark.parametrize("method", ["mple", "penalized-mple"])
 def test_a_curved_model(method):
-    cliques = [(i, j) for k in (0, 4, 7, 10) for i in range(k, k + 4) for j in range(k, i)]
-    net = random_network(14, 0.08, 2, False)
-    net = net.with_ties([*net.ties, *cliques[::2], *cliques[1::6]])
+    net = network(CLUSTERED, 16, False)
     x, y = full_table("edges + esp(1:12)", net)
 
     def weights(theta):
@@ -67,6 +79,14 @@ def test_a_curved_model(method):
     assert fit.converged and fit.coef.iloc[2] > 0
     best = maximum(x, y, weights, fit.coef.to_numpy() + 0.05, method != "mple")
     np.testing.assert_allclose(fit.coef, best, atol=1e-3)
+
+
+def test_a_decay_that_runs_to_infinity_is_flagged():
+    cliques = [(i, j) for k in (0, 4, 7, 10) for i in range(k, k + 4) for j in range(k, i)]
+    net = random_network(14, 0.08, 2, False)
+    net = net.with_ties([*net.ties, *cliques[::2], *cliques[1::6]])
+    with pytest.warns(ek.ErgmWarning, match="gwesp.decay.*Fix the decay"):
+        assert not ek.fit("edges + gwesp()", net, method="mple").converged
 
 
 def test_firth_adds_half_a_tie_to_an_empty_cell():
@@ -105,10 +125,10 @@ def test_sandwich_errors_are_those_of_the_mle_when_the_estimates_agree():
 
 
 def test_a_sampled_start_does_not_reach_the_estimate():
-    """Past a million dyads the checks see a sample, but the estimate must use every dyad."""
-    net = ek.simulate("edges + mutual", network([], 1500), [-7, 5], seed=1).network(0)
+    """Past two million dyads the checks see a sample, but the estimate must use every dyad."""
+    net = ek.simulate("edges + mutual", network([], 1600), [-7, 5], seed=1).network(0)
     ties, mutual = ek.statistics("edges + mutual", net)
-    one_way, empty = ties - 2 * mutual, 1500 * 1499 / 2 - ties + mutual
+    one_way, empty = ties - 2 * mutual, 1600 * 1599 / 2 - ties + mutual
     truth = np.log([one_way / 2 / empty, 4 * mutual * empty / one_way**2])
     np.testing.assert_allclose(ek.fit("edges + mutual", net, method="mple").coef, truth, atol=1e-7)
 

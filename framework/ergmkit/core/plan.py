@@ -48,6 +48,11 @@ class Mix:
         )
 
 
+def has_veto(space: Space) -> bool:
+    """A kernel that only proposes moves leaves the space as its dyads and bounds describe it."""
+    return any(ffi.cast("ek_kernel *", rule.address).veto for rule in space.kernels)
+
+
 def _groups_cross(all_bounds: Sequence[DegreeBounds]) -> bool:
     """Whether two groups may overlap without one holding the other."""
     members = np.unique(np.hstack([b.groups for b in all_bounds]), axis=0).astype(float)

@@ -24,12 +24,16 @@ _PIECE_CELLS = 1 << 21
 def distinct(table: NDArray[Any]) -> tuple[Ints, Ints]:
     """The place of one row of each kind, and each row's kind, going by a 64-bit hash."""
     words = np.add(table, 0.0, dtype=float).view(np.uint64)  # the sum turns −0 into 0
-    words += np.arange(1, 2 * table.shape[1], 2, np.uint64) * np.uint64(0x9E3779B97F4A7C15)
+    words += np.arange(1, 2 * table.shape[1], 2).astype(np.uint64) * np.uint64(0x9E3779B97F4A7C15)
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         words ^= words >> np.uint64(shift)
         words *= np.uint64(factor)
     _, firsts, kinds = np.unique(words.sum(axis=1), return_index=True, return_inverse=True)
     return firsts, kinds
+
+
+def totals(kinds: Ints, amounts: Floats) -> Floats:
+    return np.bincount(kinds, amounts).astype(float, copy=False)
 
 
 def batches(count: int, cells_each: int) -> Iterator[slice]:

@@ -9,6 +9,7 @@ import numpy as np
 from ergmkit.arrays import Bools, Floats
 from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
+from ergmkit.errors import DegeneracyError
 from ergmkit.estimation.annealing import anneal
 from ergmkit.estimation.exact.estimate import maximize_exactly
 from ergmkit.estimation.exact.likelihood import ExactLikelihood
@@ -34,6 +35,14 @@ class WarmStart:
     def over(self, problem: Problem, start: Floats) -> Floats:
         given = problem.estimated & np.isfinite(self.theta)
         return np.where(given, np.maximum(self.theta, problem.lower), start)
+
+    def of(self, problem: Problem) -> Sample | None:
+        """The sample, if it was drawn with the same coefficients fixed."""
+        if self.sample is None:
+            return None
+        theta = self.sample.theta
+        agrees = np.where(problem.estimated, np.isfinite(theta), theta == problem.fixed)
+        return self.sample if agrees.all() else None
 
 
 @dataclass(frozen=True)
@@ -78,17 +87,19 @@ def _by_simulation(
     screening.require_unique()
     start = screening.start()
     screening.require_finite(start)
-    resume = None
-    if warm is not None:
-        start, resume = warm.over(problem, start), warm.sample
-    if resume and not np.array_equal(
-        np.where(problem.estimated, np.isfinite(resume.theta), resume.theta),
-        np.where(problem.estimated, True, problem.fixed),
-    ):
-        resume = None
-    if method == "robbins-monro" and resume is None:
-        return Outcome(problem, robbins_monro(problem, start, resources), _MONTE_CARLO)
-    return Outcome(problem, maximize_likelihood(problem, start, resources, resume), _MONTE_CARLO)
+    start, resume = (start, None) if warm is None else (warm.over(problem, start), warm.of(problem))
+    try:
+        if method == "robbins-monro" and resume is None:
+            estimate = robbins_monro(problem, start, resources)
+        else:
+            estimate = maximize_likelihood(problem, start, resources, resume)
+    except DegeneracyError:
+        if problem.target is not None:
+            screening.require_reachable()
+        raise
+    if problem.target is not None and not estimate.converged and resources.seconds_left > 0:
+        screening.require_reachable()
+    return Outcome(problem, screening.with_flatness(estimate), _MONTE_CARLO)
 
 
 def by_pseudo_likelihood(

@@ -10,7 +10,7 @@ import numpy as np
 from ergmkit.arrays import Floats
 from ergmkit.estimation.newton import Local, Objective, ascend, inverse
 from ergmkit.estimation.problem import Problem
-from ergmkit.estimation.rows import Rows, Table
+from ergmkit.estimation.rows import Pieces, Rows, Table
 
 _RIDGE = 0.04  # a normal prior with a standard deviation of 5 in the log odds
 
@@ -94,12 +94,14 @@ def density_direction(table: Table, basis: Floats) -> tuple[Floats, bool]:
 def at_density(problem: Problem, table: Table, ties: float | None = None) -> Floats:
     """Coefficients that give every dyad the same chance, as far as the terms can."""
     theta = problem.origin
-    dyads = sum(rows.count.sum() for rows in table)
-    ties = sum(rows.count @ rows.tied for rows in table) if ties is None else ties
+    dyads = sum(float(rows.count.sum()) for rows in table)
+    ties = sum(float(rows.count @ rows.tied) for rows in table) if ties is None else ties
     log_odds = math.log((ties + 0.5) / (max(dyads - ties, 0) + 0.5))
     offsets = np.nan_to_num(problem.bound.eta(theta), posinf=0, neginf=0)
     if offsets.any():
-        log_odds -= sum(rows.count @ rows.changes @ offsets for rows in table) / max(dyads, 1)
+        log_odds -= sum(float(rows.count @ rows.changes @ offsets) for rows in table) / max(
+            dyads, 1
+        )
     basis = problem.jacobian(theta) * problem.independent[problem.estimated]
     return problem.moved(theta, log_odds * density_direction(table, basis)[0])
 
@@ -109,7 +111,9 @@ def rough_estimate(problem: Problem, table: Table, gap: Floats | None = None) ->
 
     With a `gap`, it is for statistics that exceed those of the rows' graph by that much.
     """
-    problem = problem.linear
+    problem, whole = problem.linear, table
+    if np.isinf(eta := problem.bound.eta(problem.origin)).any() and gap is None:
+        table = Table(Pieces(lambda: (rows.undecided(eta) for rows in whole)), whole.width)
     centre, likelihood = at_density(problem, table), plain(problem, table)
     basis = problem.jacobian(centre)
     scale = table.scale(basis)
@@ -119,7 +123,7 @@ def rough_estimate(problem: Problem, table: Table, gap: Floats | None = None) ->
     def objective(theta: Floats) -> Local:
         step = theta[problem.estimated] - centre[problem.estimated]
         pull = slope - stiffness * step
-        prior = Local((slope + pull) @ step / 2, pull, np.diag(stiffness))
+        prior = Local(float((slope + pull) @ step) / 2, pull, np.diag(stiffness))
         return likelihood(theta) + prior
 
     return ascend(problem, objective, centre, scale, enough=1e-2).theta

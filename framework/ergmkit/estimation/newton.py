@@ -50,7 +50,7 @@ class Summit:
     def estimate(self) -> Estimate:
         covariance, score = inverse(self.local.information), self.local.score
         t_ratios = score / np.sqrt(np.abs(np.diag(self.local.information)).clip(1e-300))
-        tconv = float(np.sqrt(max(score @ covariance @ score, 0)))
+        tconv = float(np.sqrt(abs(score @ covariance @ score)))
         return Estimate(self.theta, covariance, 0 * covariance, t_ratios, tconv, self.converged)
 
 
@@ -60,7 +60,8 @@ def inverse(information: Floats) -> Floats:
     scale = np.divide(1, spread, out=np.zeros(len(spread)), where=spread > 1e-100)
     values, vectors = np.linalg.eigh(information * np.outer(scale, scale))
     vectors = vectors * scale[:, None]
-    return vectors / np.abs(values).clip(1e-15) @ vectors.T
+    inverted: Floats = vectors / np.abs(values).clip(1e-15) @ vectors.T
+    return inverted
 
 
 def ascend(
@@ -78,18 +79,22 @@ def ascend(
     to infinity the gains vanish while each step still moves some log odds by about 1.
     """
     here, radius, flat_steps = objective(theta), 4.0, 0
+    is_shape = problem.is_shape[problem.estimated]
+    scale = np.where(is_shape, 1, scale)
     for _ in range(_MOST_STEPS):
         active = ~((theta <= problem.lower)[problem.estimated] & (here.score < 0))
         curvature = here.information + np.diag(1e-14 * scale**2)  # it may have underflowed
         step = inverse(curvature * np.outer(active, active)) @ here.score
         gain, reach = here.score @ step, np.abs(step * scale).max(initial=0)
         if gain < enough and (reach < 1e-2 or enough > _FLAT):
+            if (lost := is_shape & active & (np.diag(here.information) < _FLAT)).any():
+                return Summit(theta, here, False, lost * 1.0)  # a decay past all effect
             top = Local(here.value, here.score * active, here.information)
             return Summit(problem.moved(theta, step), top, True)
         flat_steps = flat_steps + 1 if gain < _FLAT and reach > 0.1 else 0
         if flat_steps == 3 or here.value > ceiling:
             return Summit(theta, here, False, step)
-        length = min(1, radius / reach)
+        length = min(1, radius / reach, 1 / np.abs(step[is_shape]).max(initial=1))
         for _ in range(40):
             there = objective(ahead := problem.moved(theta, length * step))
             if there.value >= here.value - 1e-11 * (abs(here.value) + 1):

@@ -9,7 +9,7 @@ import numpy as np
 
 from ergmkit.arrays import Floats, Ints
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan
+from ergmkit.core.plan import Plan, has_veto
 from ergmkit.errors import EstimationError, LimitError, listing
 from ergmkit.estimation.cells import Classes
 from ergmkit.estimation.existence import refusals
@@ -32,15 +32,15 @@ from ergmkit.sampling.autocorrelation import mean_covariance
 from ergmkit.sampling.ensemble import Ensemble
 
 MOST_DYADS = 2 * 10**10
-_EARLY_IMPUTATIONS, _LEAST_IMPUTATIONS, _MOST_IMPUTATIONS, _MOST_ROUNDS = 4, 16, 128, 30
-_IMPUTED_DYADS = 2_000_000  # small networks can afford more imputations
+_EARLY_IMPUTATIONS, _LEAST_IMPUTATIONS, _MOST_IMPUTATIONS, _MOST_ROUNDS = 4, 16, 48, 30
+_IMPUTED_DYADS = 500_000  # small networks can afford more imputations
 _SANDWICH_DRAWS, _CHAINS = 500, 4
 
 
 def is_likelihood(problem: Problem) -> bool:
     """Whether the pseudo-likelihood is the likelihood itself."""
     design = problem.bound.design
-    restricted = design.bounds or design.kernels or problem.bound.net.counts
+    restricted = design.bounds or has_veto(design) or problem.bound.net.counts
     return problem.bound.independent and not restricted
 
 
@@ -63,11 +63,7 @@ class PseudoLikelihood:
         self.problem, self.resources, self.penalize = problem, resources, penalize
         bound = problem.bound
         self._plan = observed_plan(bound)
-        self._imputes = problem.has_unknowns and bool(
-            not bound.independent
-            or bound.design.kernels
-            or (bound.design.bounds and _share_bounds(bound))
-        )
+        self._imputes = problem.has_unknowns and problem.estimated.any() and _needs_unknowns(bound)
         if sampled.complete or self._imputes:
             self.table = sampled
         elif is_likelihood(problem):
@@ -233,7 +229,9 @@ class PseudoLikelihood:
             )
 
 
-def _share_bounds(bound: BoundModel) -> bool:
-    """Whether some bound counts both observed and unknown dyads, so that legality is unknown."""
+def _needs_unknowns(bound: BoundModel) -> bool:
+    """Whether the unknown dyads bear on the changes or the legality of flipping observed ones."""
+    if not bound.independent or has_veto(bound.design):
+        return True
     observed, unknown = observed_dyads(bound), bound.completions.free_dyads(bound.net)
     return any(((b.room(observed) > 0) & (b.room(unknown) > 0)).any() for b in bound.design.bounds)

@@ -14,14 +14,14 @@ from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.core.chain import Chain
 from ergmkit.core.dyadwise import untied_rows
 from ergmkit.core.plan import Plan, node_classes
-from ergmkit.estimation.cells import Classes, batches, distinct
+from ergmkit.estimation.cells import Classes, batches, distinct, totals
 from ergmkit.model.binding import BoundModel
 from ergmkit.model.constraint import Space
 from ergmkit.network.dyads import DyadSet
 
 _KEPT_BYTES = 200 * 2**20
 _CERTAIN = 200.0  # log odds that stand for an infinite weight
-_SAMPLED_DYADS, _SAMPLED_CELLS = 1_000_000, 3_000_000
+_SAMPLED_DYADS, _SAMPLED_CELLS = 1_000_000, 1_500_000
 
 
 class _Sized(Protocol):
@@ -85,7 +85,7 @@ class Rows:
 
     def merged(self) -> Rows:
         firsts, kinds = distinct(np.column_stack([self.changes, self.tied, self.legal]))
-        return replace(self[firsts], count=np.bincount(kinds, self.count, len(firsts)))
+        return replace(self[firsts], count=totals(kinds, self.count))
 
     def pull(self, eta: Floats) -> Floats:
         """Positive where infinite weights demand a tie, and negative where they forbid one."""
@@ -171,7 +171,7 @@ def independent_table(bound: BoundModel, dyads: DyadSet) -> Table:
             cells = tails[part], heads[part]
             changes, row_of = classes.changes(*cells)
             kinds = ((tied[cells], True), (counts[cells] - tied[cells], False))
-            rows = Rows.joined(Rows.uniform(changes, np.bincount(row_of, c), t) for c, t in kinds)
+            rows = Rows.joined(Rows.uniform(changes, totals(row_of, c), t) for c, t in kinds)
             yield rows[rows.count > 0]
 
     return Table(Pieces(pieces), len(bound.stat_names))
@@ -183,5 +183,6 @@ def sampled_table(chain: Chain, most: int = _SAMPLED_DYADS) -> Table:
     tabled = node_classes(plan.terms, plan.net)[1]
     if any(term.independent and not own for term, own in zip(plan.terms, tabled, strict=True)):
         most = min(most, max(_SAMPLED_CELLS // plan.n_stats, 50_000))  # every row may differ
-    stride = max(math.ceil(plan.net.count(plan.free) / most), 1)
+    dyads = plan.net.count(plan.free)
+    stride = 1 if dyads <= 2 * most else math.ceil(dyads / most)
     return Table.of(Rows.joined(chain_rows(chain, stride)), stride == 1)

@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ergmkit.arrays import Bools, Floats, Ints
+from ergmkit.core.plan import has_veto
 from ergmkit.estimation.cells import distinct, heads_by_class, row_traits
 from ergmkit.model.constraint import Space
 from ergmkit.network.bounds import DegreeBounds
@@ -75,7 +76,7 @@ def lay_out(space: Space, net: Network, classes: Ints) -> Layout | None:
     free = space.free_dyads(net)
     fixed = net.ties[~free.contains(net.ties[:, 0], net.ties[:, 1])]
     binding, ends = _binding(space, net, free, fixed)
-    if space.kernels or len(ends) > 1:
+    if has_veto(space) or len(ends) > 1:
         return None
     reverse = ends == {1}
     if net.mode is not None:
@@ -168,7 +169,7 @@ def _linked(counted: Bools) -> Iterator[Bools]:
     """The sets of groups that share atoms, directly or through other groups."""
     left = counted.any(axis=0)
     while left.any():
-        groups = np.arange(len(left)) == left.argmax()
+        groups = np.arange(counted.shape[1]) == left.argmax()
         while ((more := counted[counted[:, groups].any(axis=1)].any(axis=0)) != groups).any():
             groups = more
         left &= ~groups

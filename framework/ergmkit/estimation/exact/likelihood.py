@@ -8,7 +8,7 @@ import numpy as np
 
 from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan
+from ergmkit.core.plan import Plan, has_veto
 from ergmkit.estimation.cells import Classes
 from ergmkit.estimation.exact.normalizer import Normalizer
 from ergmkit.estimation.logistic import logistic
@@ -38,7 +38,7 @@ class ExactLikelihood:
     def of(problem: Problem) -> ExactLikelihood | None:
         """None if the model or its space needs simulation."""
         bound, net = problem.bound, problem.bound.net
-        if not bound.independent or bound.design.kernels:
+        if not bound.independent or has_veto(bound.design):
             return None
         free = bound.design.free_dyads(net)
         if Classes.of(bound.terms, net) is None and net.count(free) > _MOST_UNCLASSED_DYADS:
@@ -54,8 +54,9 @@ class ExactLikelihood:
         if not problem.has_unknowns:
             seen = Chain(Plan(bound.terms, net)).statistics if target is None else target
             return ExactLikelihood(table, seen, design)
-        completions = Normalizer.of(bound.terms, net, bound.completions)
-        return completions and ExactLikelihood(table, nothing, design, completions)
+        if (completions := Normalizer.of(bound.terms, net, bound.completions)) is None:
+            return None
+        return ExactLikelihood(table, nothing, design, completions)
 
     def __call__(self, eta: Floats, basis: Floats) -> Local:
         eta, flat = self.table.finite(eta), np.zeros((basis.shape[1],) * 2)

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ergmkit.arrays import Floats, Ints
+from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.core.chain import Chain
 from ergmkit.errors import LimitError
-from ergmkit.estimation.cells import Classes, batches, distinct, heads_by_class
+from ergmkit.estimation.cells import Classes, batches, distinct, heads_by_class, totals
 from ergmkit.estimation.exact.layout import Family, Layout, lay_out
 from ergmkit.estimation.exact.subsets import IMPOSSIBLE, Mixture, Subsets
 from ergmkit.estimation.logistic import chances, logistic
@@ -51,7 +51,7 @@ class _Batch:
         """The log normaliser with its derivatives, and the chance of each item's dyads."""
         log_odds = (self.changes @ eta)[self.row_of]
         if not len(self.family.member):
-            counts = np.bincount(self.row_of.ravel(), (self.copies * self.alike).ravel())
+            counts = totals(self.row_of.ravel(), (self.copies * self.alike).ravel())
             empty = logistic([Rows.uniform(self.changes, counts, False)], eta, basis)
             return Local(-empty.value, -empty.score, empty.information), chances(log_odds)
         most = self._most_ties(log_odds, basis.shape[1] + 1)
@@ -81,7 +81,7 @@ class _Batch:
             raise LimitError(f"The exact sum over rows of up to {most:,} ties is too large.")
         return most
 
-    def _patterns(self, most: int) -> tuple[Ints, Floats]:
+    def _patterns(self, most: int) -> tuple[Ints, Bools]:
         """The numbers of ties in the pools that some block allows, and patterns × blocks: which."""
         family = self.family
         shape = np.minimum(family.most.max(axis=0), most).astype(int) + 1
@@ -89,7 +89,7 @@ class _Batch:
             raise LimitError("The exact sum over these overlapping bounds is too large.")
         patterns = np.indices(shape).reshape(len(shape), -1).T
         counts = (patterns @ family.member)[:, None]
-        allowed = ((counts >= family.low) & (counts <= family.high)).all(axis=2)
+        allowed = np.asarray(((counts >= family.low) & (counts <= family.high)).all(axis=2))
         used = allowed.any(axis=1)
         return patterns[used], allowed[used]
 
@@ -129,7 +129,8 @@ class Normalizer:
             table[batch.cells] = batch.solve(eta, np.zeros((len(eta), 0)))[1][batch.place]
         senders, heads = pairs.T[::-1] if layout.reverse else pairs.T
         part = sum(k * dyads.contains(senders, heads) for k, dyads in enumerate(layout.parts) if k)
-        return table[layout.kind_of[senders], part, classes.codes[heads]]
+        found: Floats = table[layout.kind_of[senders], part, classes.codes[heads]]
+        return found
 
     def _make_batches(self) -> Iterator[_Batch]:
         width = self._classes.chain.plan.n_stats

@@ -5,6 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ergmkit.arrays import Bools, Floats
+from ergmkit.core.plan import has_veto
 from ergmkit.errors import EstimationError, listing
 from ergmkit.estimation.problem import Problem
 from ergmkit.estimation.rows import Table
@@ -16,7 +17,7 @@ def dependency(gram: Floats, scale: Floats) -> Floats | None:
     """A combination without variance that ends as early in the model as any, if there is one."""
     variances = np.abs(np.diag(gram))
     if (flat := variances < _NO_INFORMATION * scale**2).any():
-        return np.eye(len(flat))[flat.argmax()]
+        return (np.arange(len(flat)) == flat.argmax()) * 1.0
     spread = np.sqrt(variances)
     values, vectors = np.linalg.eigh(gram / np.outer(spread, spread))
     null = vectors[:, np.abs(values) < _SINGULAR * len(values)]
@@ -48,7 +49,7 @@ def evident_boundaries(problem: Problem, table: Table) -> Floats:
     signs = moves[0] * 1.0 - moves[1]
     if problem.has_unknowns and (limits := bound.completions.bounds):
         signs *= ~by_ties.any(axis=0) & (not any(bounds.low.any() for bounds in limits))
-    elif any(bounds.low.any() for bounds in bound.design.bounds) or bound.design.kernels:
+    elif any(bounds.low.any() for bounds in bound.design.bounds) or has_veto(bound.design):
         signs *= 0  # the statistic may have no other value
     return problem.spread(signs) * problem.independent * table.complete
 

@@ -11,10 +11,12 @@ from ergmkit.estimation.problem import Problem
 from ergmkit.estimation.rows import Table
 
 
-def _parts(problem: Problem, direction: Floats, scale: Floats) -> dict[str, float]:
+def _parts(
+    problem: Problem, direction: Floats, scale: Floats, least: float = 1e-4
+) -> dict[str, float]:
     """The coefficients that a direction involves, scaled so that the last moves by ±1."""
     sizes = np.abs(direction * scale)
-    involved = sizes > 1e-4 * sizes.max()
+    involved = sizes > least * sizes.max()
     weights = direction[involved] / abs(direction[involved][-1])
     return dict(zip(problem.names(problem.spread(involved * 1.0) > 0), weights, strict=True))
 
@@ -56,8 +58,16 @@ def combination(problem: Problem, direction: Floats, scale: Floats) -> Estimatio
 
 def unreachable(problem: Problem, gap: Floats, scale: Floats) -> EstimationError:
     return EstimationError(
-        f"No graphs average to these targets; see {listing(_parts(problem, gap / scale**2, scale))}"
+        f"No graphs average to these targets; see {listing(_parts(problem, gap / scale**2, scale, 0.05))}"
         ". Check them against each other, the number of nodes and the constraints."
+    )
+
+
+def flat(problem: Problem, direction: Floats, scale: Floats) -> str:
+    return (
+        f"The likelihood is all but flat along {_along(_parts(problem, direction, scale, 0.05))}: "
+        "the estimate is infinite that way, or the known dyads do not determine it. Remove one of "
+        "these terms."
     )
 
 

@@ -7,11 +7,14 @@ looks for graphs that refute it, and only what survives is reported.
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import numpy as np
 
 from ergmkit.arrays import Bools, Floats
 from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
+from ergmkit.estimation.exact.subsets import Mixture
 from ergmkit.estimation.existence import refusals
 from ergmkit.estimation.existence.evidence import (
     dependency,
@@ -22,11 +25,12 @@ from ergmkit.estimation.existence.evidence import (
 )
 from ergmkit.estimation.existence.search import Search
 from ergmkit.estimation.logistic import plain, rough_estimate
-from ergmkit.estimation.newton import ascend
+from ergmkit.estimation.newton import Local, ascend
 from ergmkit.estimation.problem import Estimate, Problem
 from ergmkit.estimation.rows import Rows, Table
 
 _MOST_SEARCHES = 8
+_FLAT_ERROR = 25.0  # a standard error, in the log odds of a tie
 
 
 class Screening:
@@ -88,10 +92,9 @@ class Screening:
     def require_unique(self) -> None:
         """Refuse a statistic that is constant, or a combination of others."""
         linear, basis, scale = self.problem.linear, self._basis, self._scale
-        rows = self._rows.undecided(linear.bound.eta(linear.origin))
         if self.table.complete and not linear.bound.net.counts:
             own = linear.independent[linear.estimated]
-            x = rows.changes @ basis[:, own]
+            x = self._rows.changes @ basis[:, own]
             if (relation := dependency(x.T @ x, scale[own])) is not None:
                 raise refusals.collinear(linear, np.eye(len(own))[:, own] @ relation, scale)
         while True:
@@ -116,6 +119,12 @@ class Screening:
             direction = ascend(linear, plain(linear, evidence), start, scale).onward
             if direction is None:
                 return
+            simple = linear.holding(~linear.independent, start)  # a plainer direction, if any
+            own = simple.estimated[linear.estimated]
+            if (
+                plainer := ascend(simple, plain(simple, evidence), start, scale[own]).onward
+            ) is not None:
+                direction = simple.spread(plainer)[linear.estimated]
             direction /= np.abs(direction * scale).max()
             involved = linear.spread(np.abs(direction * scale)) > 1e-4
             unsure = linear.has_unknowns and (involved & ~linear.independent).any()
@@ -123,6 +132,30 @@ class Screening:
                 return
             if (self._search(direction) @ direction).max(initial=0) < 1e-3:
                 raise refusals.combination(linear, direction, scale)
+
+    def require_reachable(self) -> None:
+        """Refuse targets that lie beyond every graph along some combination of the statistics."""
+        linear, basis, scale = self.problem.linear, self._basis, self._scale
+        gap = self._gap @ basis
+        found = np.vstack(
+            [0 * gap, self._search(gap / scale**2 / np.abs(gap / scale).max(initial=1))]
+        )
+        for _ in range(_MOST_SEARCHES):
+            if (direction := _separation(linear, found - gap, scale)) is None:
+                return
+            found = np.vstack([found, self._search(direction)])
+            if ((found - gap) @ direction).max() < -1e-6:
+                raise refusals.unreachable(linear, direction * scale**2, scale)
+
+    def with_flatness(self, estimate: Estimate) -> Estimate:
+        """Unknown dyads can hide an infinite or undetermined estimate until its errors show it."""
+        x = self._rows.changes @ self.problem.jacobian(estimate.theta)
+        variances = (x @ estimate.covariance * x).sum(axis=1)
+        if not self.problem.has_unknowns or variances.max(initial=0) < _FLAT_ERROR**2:
+            return estimate
+        direction = estimate.covariance @ x[variances.argmax()]
+        note = refusals.flat(self.problem, direction, np.abs(x).max(axis=0))
+        return replace(estimate, converged=False).noting(note)
 
     def start(self) -> Floats:
         """Rough coefficients from the pseudo-likelihood, finite even if it is separated."""
@@ -134,13 +167,26 @@ class Screening:
         return rough_estimate(self.problem, Table.of(rows))
 
 
+def _separation(problem: Problem, points: Floats, scale: Floats) -> Floats | None:
+    """A direction in which every point is negative, if there is one."""
+    origin = problem.origin
+
+    def objective(theta: Floats) -> Local:
+        mixture = Mixture.of(points @ theta[problem.estimated], points)
+        return Local(-float(mixture.log_total), -mixture.mean, mixture.covariance(mixture.shares))
+
+    summit = ascend(problem, objective, origin, scale, ceiling=0)
+    direction = summit.theta[problem.estimated]
+    return direction / np.abs(direction * scale).max() if summit.local.value > 0 else None
+
+
 def _as_choices(rows: Rows) -> Rows:
     """Where the bounds allow hardly a flip, compare ties with non-ties as if they allowed all.
 
     Such a model has no term for the density, so the two kinds of row get the same total weight.
     """
-    shares = np.where(rows.tied, 1, rows.count @ rows.tied / max(rows.count @ ~rows.tied, 1))
-    count = rows.count * shares
+    ties, nulls = rows.count[rows.tied].sum(), rows.count[~rows.tied].sum()
+    count = rows.count * np.where(rows.tied, 1, ties / max(nulls, 1))
     centred = rows.changes - count @ rows.changes / max(count.sum(), 1)
     return Rows(centred, count, rows.tied, np.ones(len(count), bool))
 

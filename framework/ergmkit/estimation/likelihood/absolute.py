@@ -13,7 +13,7 @@ import numpy as np
 
 from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan, node_classes
+from ergmkit.core.plan import Plan, has_veto, node_classes
 from ergmkit.errors import ModelError
 from ergmkit.estimation.exact.likelihood import ExactLikelihood
 from ergmkit.estimation.exact.normalizer import Normalizer
@@ -169,7 +169,7 @@ def _from_no_ties(problem: Problem, paths: Paths, eta: Floats) -> Likelihood | N
     """
     bound, net = problem.bound, problem.bound.net
     spaces = [bound.design, *[bound.completions] * problem.has_unknowns]
-    if any(space.kernels or any(b.low.any() for b in space.bounds) for space in spaces):
+    if any(has_veto(space) or any(b.low.any() for b in space.bounds) for space in spaces):
         return None
     free = bound.design.free_dyads(net)
     chain = Chain(Plan(bound.terms, net, bound.design))
@@ -182,13 +182,14 @@ def _from_no_ties(problem: Problem, paths: Paths, eta: Floats) -> Likelihood | N
     if not counts_ties or (np.abs(gap[np.isinf(eta)]) > 1e-9).any():
         return None
     finite, thinning = np.isfinite(eta), -basis @ step
-    return Likelihood(float(gap[finite] @ eta[finite])) - paths.ray(eta, thinning, gap @ thinning)
+    rest = paths.ray(eta, thinning, float(gap @ thinning))
+    return Likelihood(float(gap[finite] @ eta[finite])) - rest
 
 
 def _uniform(bound: BoundModel) -> Likelihood | None:
     """The share of the design's graphs that agree with the data, if they can be counted."""
     net, spaces = bound.net, (bound.completions, bound.design)
-    if not any(space.bounds or space.kernels for space in spaces):
+    if not any(space.bounds or has_veto(space) for space in spaces):
         return Likelihood(-math.log(2) * net.count(observed_dyads(bound)))
     sums: Sequence[Normalizer | None] = [Normalizer.of((), net, space) for space in spaces]
     logs = [total(np.zeros(0), np.zeros((0, 0))).value for total in sums if total is not None]

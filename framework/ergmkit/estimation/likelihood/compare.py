@@ -107,7 +107,7 @@ def _is_nested(small: Fit, large: Fit) -> bool:
     def misfit(problem: Problem, at: np.ndarray) -> Local:
         eta = table.finite(np.r_[-inner.bound.eta(theta), outer.bound.eta(at)])
         residual, x = rows.changes @ eta, theirs @ problem.jacobian(at)
-        return Local(-residual @ residual / 2, -residual @ x, x.T @ x)
+        return Local(-float(residual @ residual) / 2, -residual @ x, x.T @ x)
 
     at = outer.origin
     for problem in (outer.linear, outer):
