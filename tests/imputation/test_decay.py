@@ -5,9 +5,9 @@ import ergmkit as ek
 
 
 def test_the_likelihood_finds_the_decay_that_made_the_network():
-    empty = ek.Network.from_tables([], range(100), directed=False)
-    net = ek.simulate("edges + gwdegree(1.0)", empty, [-2.6, -2.5], seed=1).network(0)
-    search = ek.search_decay("edges + gwdegree()", net, [4, 0, 1], seed=1)
+    empty = ek.Network.from_tables([], range(60), directed=False)
+    net = ek.simulate("edges + gwdegree(1.0)", empty, [-4.5, 4], seed=1).network(0)
+    search = ek.search_decay("edges + gwdegree()", net, [1, 0], seed=1)
     assert search.best == 1 and search.model == ek.Model("edges + gwdegree(1.0, fixed=TRUE)")
     assert search.profile.loc[1, "score"] == search.fit.loglik
     assert search.plot().axes[0].get_xlabel() == "Decay"

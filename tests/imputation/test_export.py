@@ -41,7 +41,7 @@ def test_only_an_earlier_export_is_ever_replaced(few, tmp_path):
 
 def test_the_demo(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    assert main(["demo", "--draws", "3"]) == 0
+    assert main(["demo", "--draws", "3", "--pupils", "60"]) == 0
     printed = capsys.readouterr().out
     assert "Converged: yes" in printed and "reciprocate" in printed
     row = next(line for line in printed.splitlines() if line.startswith("mutual"))

@@ -65,7 +65,7 @@ class DecaySearch:
 def search_decay(
     model: ModelLike | Callable[[float], ModelLike],
     net: Network,
-    decays: Sequence[float] = (0.0, 0.1, 0.25, 0.5, 0.75, 1.0),
+    decays: Sequence[float] = (0.0, 0.25, 0.5, 0.75, 1.0, 1.25, 1.5),
     *,
     by: Literal["likelihood", "hope"] = "likelihood",
     measure: str = "overall",

@@ -40,7 +40,7 @@ def nested_models(
         "2 mutuality": "mutual",
         "3 demographics": "absdiffcat(grade) + nodemix(sex)",
         "4 affiliations": " + ".join(f"nodematch({name}{option})" for name in matched),
-        "5 closure": "gwesp(0.25, fixed=FALSE)" if decay is None else "gwesp(decay, fixed=TRUE)",
+        "5 closure": "gwesp(0.5, fixed=FALSE)" if decay is None else "gwesp(decay, fixed=TRUE)",
     }
     variables = {"grade": grade, "sex": sex, "na": na, "decay": decay, **matched}
     formulas = accumulate(steps.values(), "{} + {}".format)

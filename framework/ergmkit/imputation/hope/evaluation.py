@@ -14,7 +14,7 @@ from ergmkit.core.chain import Chain
 from ergmkit.errors import ErgmError
 from ergmkit.estimation.result import Fit
 from ergmkit.imputation.completions import Completions
-from ergmkit.imputation.hope.refit import Reference, Refit, refit
+from ergmkit.imputation.hope.refit import Reference, Refit, real_refit
 from ergmkit.imputation.hope.scores import Prediction, measure
 from ergmkit.imputation.hope.splits import Split
 from ergmkit.imputation.impute import coefficient_draws, require_converged
@@ -44,51 +44,32 @@ class Trial:
     coefficients: dict[str, float]
     reweighted: bool
     converged: bool
+    sweeps: int
 
 
 class Evaluation:
-    """Splits that hide the same share of rows are alike, so the first prepares for the others.
-
-    It finds the spacing of draws, and if it needs a real fit, that fit's sample serves them.
-    """
+    """Splits that hide one share of rows are alike, so the first finds the spacing for all."""
 
     def __init__(
         self, full: Fit, settings: Settings, seed: np.random.SeedSequence, bar: Progress
     ) -> None:
         self.full, self.settings, self.seed, self.bar = full, settings, seed, bar
-        self._reference = self._as_reference(full)
-        self._sweeps: int | None = None
+        serves = settings.refit == "reuse" and full.converged
+        self._reference = Reference(full, full.sample) if serves and full.sample else None
 
     def run(self, splits: Sequence[Split], workers: int) -> list[Trial]:
-        first, found, self._sweeps = self._trial(splits[0], workers)
-        if found.fit is not None:
-            self._reference = self._as_reference(found.fit) or self._reference
-        inner = max(1, workers // max(len(splits) - 1, 1))
-        return [first, *map_threads(lambda s: self._trial(s, inner)[0], splits[1:], workers)]
+        first, inner = self._trial(splits[0], None, workers), max(1, workers // len(splits))
+        rest = map_threads(lambda s: self._trial(s, first.sweeps, inner), splits[1:], workers)
+        return [first, *rest]
 
-    def _as_reference(self, fit: Fit) -> Reference | None:
-        serves = self.settings.refit == "reuse" and fit.converged
-        # A coefficient that one split sends to infinity is finite in the others.
-        is_like_full = np.array_equal(fit.fixed, self.full.fixed, equal_nan=True)
-        return Reference(fit, fit.sample) if fit.sample and serves and is_like_full else None
-
-    def _trial(self, split: Split, workers: int) -> tuple[Trial, Refit, int]:
+    def _trial(self, split: Split, sweeps: int | None, workers: int) -> Trial:
         settings, net = self.settings, self.full.net
         key = (split.hide_rows, split.repeat)
         of_chains, of_fit, of_coefficients = keyed_seed(self.seed, key).spawn(3)
         try:
             bound = bind(self.full.model, net.hiding(split.hidden))
             completions = Completions(bound, of_chains, workers)
-            if self._sweeps is not None:
-                completions.sweeps = self._sweeps
-            elif self._reference and bound.coef_names == self.full.names:
-                completions.settle(self.full.estimate.theta)
-            is_warm = settings.refit != "cold"
-            found = refit(completions, self.full, self._reference, of_fit, workers, is_warm)
-            if found.fit is not None and not settings.allow_unconverged:
-                require_converged(found.fit, "The refit")
-            if found.fit is not None:
-                (completions.burn_in if self._sweeps else completions.settle)(found.theta)
+            found = self._refit(completions, sweeps, of_fit)
             spread = None if settings.fix_coef else found.covariance
             thetas = coefficient_draws(
                 found.problem, found.theta, spread, settings.draws, of_coefficients
@@ -98,14 +79,32 @@ class Evaluation:
             error.args = (f"With the dyads of repeat {split.repeat} hidden: {error}",)
             raise
         self.bar.advance()
-        trial = Trial(
+        return Trial(
             measure(net, split, prediction),
             prediction.probabilities,
             dict(zip(bound.coef_names, found.theta.tolist(), strict=True)),
             found.fit is None,
             found.fit is None or found.fit.converged,
+            completions.sweeps,
         )
-        return trial, found, completions.sweeps
+
+    def _refit(
+        self, completions: Completions, sweeps: int | None, seed: np.random.SeedSequence
+    ) -> Refit:
+        """The estimate after hiding, with the chains burned in and spaced for it."""
+        bound, reference = completions.bound, self._reference
+        completions.sweeps = sweeps or completions.sweeps
+        if reference and reference.suits(bound):
+            if sweeps is None:
+                completions.settle(reference.sample.theta)
+            if found := reference.refit(completions, seed):
+                return found
+        is_warm = self.settings.refit != "cold"
+        found = real_refit(bound, self.full, seed, completions.ensemble.workers, is_warm)
+        if found.fit is not None and not self.settings.allow_unconverged:
+            require_converged(found.fit, "The refit")
+        (completions.settle if sweeps is None else completions.burn_in)(found.theta)
+        return found
 
 
 def _predict(completions: Completions, thetas: Floats, cells: Ints) -> Prediction:

@@ -1,13 +1,14 @@
 """The estimate from the data that are left after hiding.
 
 Hiding changes the conditional side of the likelihood alone. The free side is a property of the
-model, so an earlier fit's free sample serves again, reweighted, as long as the model's space and
-statistics are the same and the weights are healthy. Conditional chains are always new, and start
-from the ties that are still known.
+model, so the full fit's free sample serves again, reweighted, as long as the model's space and
+statistics are the same. Where it cannot see as far as the new maximum, short new samples carry
+on from it. Conditional chains are always new, and start from the ties that are still known.
 """
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -20,20 +21,22 @@ from ergmkit.estimation.monte_carlo.criteria import judge
 from ergmkit.estimation.monte_carlo.reweighting import Surface, climb
 from ergmkit.estimation.problem import Problem, Sample
 from ergmkit.estimation.result import Fit
+from ergmkit.estimation.rows import observed_plan, sampled_table
+from ergmkit.estimation.sameness import same_space
 from ergmkit.imputation.completions import Completions
 from ergmkit.model.binding import BoundModel
-from ergmkit.model.constraint import Space
-from ergmkit.network.dyads import DyadSet
+from ergmkit.sampling.autocorrelation import autocorrelation_times
+from ergmkit.sampling.ensemble import Ensemble
 
-# Twice the error that `converged` allows, which is still a fifth of the coefficients' own spread.
-_MOST_SHORTFALL = 4.0
-_MOST_VARIANCE_GROWTH = 3.0
-_SPACINGS, _DRAWS_PER_SPACING = 8, 4  # of each conditional chain, at first
+_MOST_SHORTFALL = 4.0  # twice the error that `converged` allows
+_MOST_VARIANCE_GROWTH = 5.0
+_ROUNDS, _SHARE_OF_SAMPLE, _LONGEST_STEP = 4, 0.35, 3.0
+_CONDITIONAL_DRAWS = 32  # of each chain in the first round
 
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    """`fit` is None if an earlier sample was reweighted."""
+    """`fit` is None if the estimate was reached from the full fit's sample."""
 
     problem: Problem
     theta: Floats
@@ -41,63 +44,9 @@ class Refit:
     fit: Fit | None = None
 
 
-class Reference:
-    """A converged fit whose free sample may serve other data on the same nodes."""
-
-    def __init__(self, fit: Fit, sample: Sample) -> None:
-        self.fit, self.sample, self.problem = fit, sample, fit.problem()
-        self._statistics = self._sampled_statistics(self.problem.bound)
-
-    def reweighted(self, completions: Completions) -> Refit | None:
-        """The maximum for the data of these chains, or None if the sample cannot vouch for it."""
-        bound, sample = completions.bound, self.sample
-        if not self._serves(bound):
-            return None
-        problem, spacing = replace(self.problem, bound=bound), completions.rows
-        rows = max(spacing // _DRAWS_PER_SPACING, 2 * completions.ensemble.sweep)
-        completions.burn_in(sample.theta)
-        draws = completions.ensemble.sample(_SPACINGS * _DRAWS_PER_SPACING, rows)
-        for _ in range(3):
-            surface, at_top = climb(problem, [replace(sample, conditional=draws)])
-            if not at_top:
-                return None
-            if judge(surface).shortfall <= _MOST_SHORTFALL:
-                return self._if_alike(_at(surface))
-            if _relative_error(surface, "conditional") < _relative_error(surface, "free") / 3:
-                return None
-            draws = np.hstack([draws, completions.ensemble.sample(draws.shape[1], rows)])
-        return None
-
-    def _if_alike(self, found: Refit) -> Refit | None:
-        """An error that has soared marks an estimate on its way to infinity: a real fit knows."""
-        growth = np.diag(found.covariance) / np.diag(self.fit.estimate.covariance)
-        return found if (growth < _MOST_VARIANCE_GROWTH).all() else None
-
-    def _serves(self, bound: BoundModel) -> bool:
-        own = self.problem.bound
-        return (
-            bound.stat_names == own.stat_names
-            and _same_space(bound.design, own.design)
-            and np.allclose(self._sampled_statistics(bound), self._statistics, 1e-10, 1e-10)
-        )
-
-    def _sampled_statistics(self, bound: BoundModel) -> Floats:
-        """These change if a term has taken anything from the ties that it was bound to."""
-        return Chain(Plan(bound.terms, bound.net), self.sample.free_ties[0]).statistics
-
-
-def refit(
-    completions: Completions,
-    full: Fit,
-    reference: Reference | None,
-    seed: np.random.SeedSequence,
-    workers: int,
-    warm: bool,
+def real_refit(
+    bound: BoundModel, full: Fit, seed: np.random.SeedSequence, workers: int, warm: bool
 ) -> Refit:
-    """By reweighting where that is valid, or else by a real fit."""
-    if reference and (found := reference.reweighted(completions)):
-        return found
-    bound = completions.bound
     is_warm = warm and bound.coef_names == full.names and full.converged
     fit = fit_quietly(
         bound.model,
@@ -113,35 +62,71 @@ def refit(
     return Refit(Problem(bound, fit.fixed), fit.estimate.theta, covariance, fit)
 
 
-def _at(surface: Surface) -> Refit:
+class Reference:
+    """A converged fit whose free sample may serve other data on the same nodes."""
+
+    def __init__(self, fit: Fit, sample: Sample) -> None:
+        self.fit, self.sample, self.problem = fit, sample, fit.problem()
+        self._statistics = self._sampled_statistics(self.problem.bound)
+        self._most_variances = _MOST_VARIANCE_GROWTH * np.diag(fit.estimate.covariance)
+        self._burn_in = math.ceil(3 * autocorrelation_times(sample.free).max() * sample.sweeps)
+
+    def suits(self, bound: BoundModel) -> bool:
+        """An infinite estimate that rested on hidden cells alone would give their values away."""
+        if bound.stat_names != self.problem.bound.stat_names:
+            return False
+        if not (infinite := np.isinf(bound.eta(self.sample.theta))).any():
+            return True
+        (rows,) = sampled_table(Chain(observed_plan(bound)))
+        return bool(rows.changes[:, infinite].any(axis=0).all())
+
+    def refit(self, completions: Completions, seed: np.random.SeedSequence) -> Refit | None:
+        """The maximum for the data of these chains, or None if it takes a real fit to find it."""
+        problem, theta = replace(self.problem, bound=completions.bound), self.sample.theta
+        samples: list[Sample] = []
+        for k, own_seed in enumerate(seed.spawn(_ROUNDS)):
+            is_reused = not samples and self._has_same_model(problem.bound)
+            free = self.sample.free if is_reused else self._free(completions, theta, own_seed)
+            if free is None:
+                return None
+            completions.burn_in(theta)
+            rows = max(completions.sweeps // 4, 2) * completions.ensemble.sweep
+            conditional = completions.ensemble.sample(_CONDITIONAL_DRAWS * (k + 1), rows)
+            samples.append(replace(self.sample, theta=theta, free=free, conditional=conditional))
+            surface, at_top = climb(problem, samples)
+            covariance, (step, length) = _covariance(surface), surface.newton_step()
+            # A variance that has soared marks an estimate on its way to infinity.
+            if length > _LONGEST_STEP or (np.diag(covariance) > self._most_variances).any():
+                return None
+            if at_top and judge(surface).shortfall <= _MOST_SHORTFALL:
+                return Refit(problem, surface.theta, covariance)
+            theta = problem.moved(surface.theta, step)
+        return None
+
+    def _free(
+        self, completions: Completions, theta: Floats, seed: np.random.SeedSequence
+    ) -> Floats | None:
+        """A short sample from where the full fit's chains stopped; None if a chain runs away."""
+        bound, sample = completions.bound, self.sample
+        plan, most_ties = Plan(bound.terms, bound.net, bound.design), 2 * len(sample.free_ties[0])
+        chains = Ensemble(plan, sample.free_ties, seed, completions.ensemble.workers)
+        for chain in chains.chains:
+            chain.limit(most_ties)
+        chains.burn_in(bound.eta(theta), self._burn_in * chains.sweep)
+        draws = math.ceil(_SHARE_OF_SAMPLE * sample.free.shape[1])
+        free = chains.sample(draws, sample.sweeps * chains.sweep)
+        return free if all(chain.n_ties <= most_ties for chain in chains.chains) else None
+
+    def _has_same_model(self, bound: BoundModel) -> bool:
+        return same_space(bound.design, self.problem.bound.design) and np.allclose(
+            self._sampled_statistics(bound), self._statistics, 1e-10, 1e-10
+        )
+
+    def _sampled_statistics(self, bound: BoundModel) -> Floats:
+        """These change if a term has taken anything from the ties that it was bound to."""
+        return Chain(Plan(bound.terms, bound.net), self.sample.free_ties[0]).statistics
+
+
+def _covariance(surface: Surface) -> Floats:
     axes = surface.axes
-    covariance = axes.directions / np.maximum(axes.observed_share, 1e-3) @ axes.directions.T
-    return Refit(surface.problem, surface.theta, covariance)
-
-
-def _relative_error(surface: Surface, side: str) -> float:
-    variances = np.maximum(np.diag(surface.free.covariance), 1e-18)
-    return float(np.max(np.diag(getattr(surface, side).error) / variances))
-
-
-def _same_space(first: Space, second: Space) -> bool:
-    """A veto's inputs may be anything that its constraint took from the data, so they count."""
-    if (len(first.bounds), len(first.kernels)) != (len(second.bounds), len(second.kernels)):
-        return False
-    arrays = [
-        (getattr(a, name), getattr(b, name))
-        for a, b in zip(first.bounds, second.bounds, strict=True)
-        for name in ("groups", "low", "high")
-    ]
-    for a, b in zip(first.kernels, second.kernels, strict=True):
-        arrays += [(a.address, b.address), *((a.inputs[k], b.inputs.get(k)) for k in a.inputs)]
-    sets = [(a.scope, b.scope) for a, b in zip(first.bounds, second.bounds, strict=True)]
-    return all(np.array_equal(*pair) for pair in arrays) and all(
-        _same_dyads(*pair) for pair in [*sets, (first.free, second.free)]
-    )
-
-
-def _same_dyads(first: DyadSet | None, second: DyadSet | None) -> bool:
-    if first is None or second is None or first is second:
-        return first is second
-    return not (first - second) and not (second - first)
+    return axes.directions / np.maximum(axes.observed_share, 1e-3) @ axes.directions.T

@@ -9,11 +9,11 @@ from typing import Any, Literal, get_args
 
 import pandas as pd
 
-from ergmkit.batch.fingerprint import Fingerprints
 from ergmkit.batch.runner import keyed_seed
 from ergmkit.errors import DataError, ModelError, listing
 from ergmkit.estimation.fit import fit_quietly
 from ergmkit.estimation.result import Fit
+from ergmkit.estimation.sameness import same_network
 from ergmkit.imputation.hope.evaluation import Evaluation, Refitting, Settings, Trial
 from ergmkit.imputation.hope.leaks import require_design_bounds
 from ergmkit.imputation.hope.result import Hope
@@ -65,8 +65,8 @@ def hope(
         cells: In place of `ties` and `nulls`, score these pairs of ids.
         seed: Fixes the result, whatever `workers` is.
         workers: Threads; by default, all cores.
-        refit: "reuse" reweights an earlier sample where that is valid, and is otherwise "warm",
-            a real fit from the full data's estimate. "cold" fits from scratch.
+        refit: "reuse" reweights and extends the full fit's sample where that is valid, and is
+            otherwise "warm", a whole fit from the full estimate. "cold" fits from scratch.
         method: As in `ergmkit.fit`.
         offset: As in `ergmkit.fit`.
         fix_coef: As in `ergmkit.impute`.
@@ -103,8 +103,9 @@ def hope(
             )
             if not allow_unconverged:
                 require_converged(full, "The fit to all the known dyads")
+            evaluation = Evaluation(full, settings, own, bar)
             for _, alike in groupby(splits, lambda split: split.hide_rows):
-                trials[name] += Evaluation(full, settings, own, bar).run(list(alike), threads)
+                trials[name] += evaluation.run(list(alike), threads)
     used = {name: bound.model for name, bound in zip(models, bounds, strict=True)}
     options = {**scheme.options, **vars(settings), "method": method}
     return Hope(*_tables(net, splits, trials), used, net, seed, options)
@@ -134,9 +135,8 @@ def _network(models: Mapping[str, Any], net: Network | None) -> Network:
     if net is None and not fits:
         raise ModelError("`hope` needs a network, unless it is given a Fit.")
     net = fits[0].net if net is None else net
-    prints = Fingerprints()
     for fit in fits:
-        if fit.target is not None or (fit.net is not net and prints.of(fit.net) != prints.of(net)):
+        if fit.target is not None or not (isinstance(net, Network) and same_network(fit.net, net)):
             raise DataError("This Fit was made to other data. Pass its `model` instead.")
     return net
 
