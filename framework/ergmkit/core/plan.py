@@ -42,6 +42,8 @@ class Mix:
         proposes = any(ffi.cast("ek_kernel *", rule.address).propose for rule in space.kernels)
         spare = 1 if space.kernels else 0  # a veto may forbid anything
         return Mix(
+            toggles=space.has_toggles,
+            swaps=-1 if space.has_toggles else 1,
             redraws=16 if is_tight and _groups_cross(space.bounds) else spare,
             rewires=24 if is_tight and binds_heads else spare,
             own_moves=8 if proposes else 0,
