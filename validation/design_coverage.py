@@ -26,29 +26,26 @@ NOT_IGNORABLE = "Non-response by degree"
 # Nodes, model, coefficients and designs.
 STUDIES = {
     "poll": (
-        400,
+        300,
         POLL,
-        [-6.2, 1.0, 0.4, 0.5, 1.1],
+        [-5.9, 1.0, 0.4, 0.5, 1.0],
         {
-            "Egocentric, weighted": Egocentric(160, BLUE),
-            "Egocentric, post-stratified": Egocentric(
-                160, BLUE, weights=False, margins=[("party", "sex")]
-            ),
-            "Node sample, known population": NodeSample(300, BLUE),
-            "Snowball, known population": Snowball(50, 2, BLUE),
-            "Snowball, conditional": Snowball(70, 2, BLUE, population="unknown"),
-            "Non-response by party": NonResponse(0.4, BLUE),
-            NOT_IGNORABLE: NonResponse(0.4, degree=-0.7),
+            "Egocentric, weighted": Egocentric(150, BLUE),
+            "Node sample, known population": NodeSample(240, BLUE),
+            "Snowball, known population": Snowball(45, 2, BLUE),
+            "Snowball, conditional": Snowball(60, 2, BLUE, population="unknown"),
         },
     ),
-    "large": (
-        10_000,
+    "mixing": (
+        2000,
         MIXING,
-        [-9.0, 1.0, 0.4],
+        [-7.4, 1.0, 0.4],
         {
-            "Egocentric, 500 of 10,000": Egocentric(500, BLUE),
-            "Node sample, unknown population": NodeSample(2000, BLUE, population="unknown"),
-            "Pooled snowballs": Snowball(30, 2, snowballs=20),
+            "Egocentric, post-stratified": Egocentric(300, BLUE, weights=False, margins="party"),
+            "Node sample, unknown population": NodeSample(600, BLUE, population="unknown"),
+            "Pooled snowballs": Snowball(25, 2, snowballs=5),
+            "Non-response by party": NonResponse(0.4, BLUE),
+            NOT_IGNORABLE: NonResponse(0.4, degree=-0.7),
         },
     ),
 }

@@ -79,6 +79,22 @@ def test_offsets_of_the_model_are_kept(poll):
     assert fit.coef.iloc[1:].tolist() == pytest.approx([0.7, -np.log(2)])
 
 
+def test_egos_above_a_cap_are_refused(poll):
+    with pytest.raises(ek.DataError, match="exceed the maximum"):
+        ek.fit(ek.Model("edges", "bd(maxout=3)"), poll)
+
+
+def test_goodness_of_fit_sees_misfit_but_not_survey_error():
+    model = "edges + nodematch('party')"
+    plain, knit = simulated(model, [-6.2, 1.0], 800), clustered(800)
+    p_values = []
+    for seed, net in enumerate([knit, *[plain] * 12]):
+        fit = ek.fit(model, Egocentric(80).draw(net, seed))
+        p_values.append(ek.gof(fit, ["degree", "esp"], draws=40, seed=seed).p_values)
+    assert p_values[0]["espartners"] < 0.05
+    assert np.mean(np.array(p_values[1:]) < 0.05) < 0.2
+
+
 def test_goodness_of_fit_compares_with_the_survey_and_predicts_the_rest(poll, fit):
     gof = ek.gof(fit, draws=30, seed=1)
     surveyed = poll.statistics("degree(0:2) + esp(0:1)")["estimate"]

@@ -21,6 +21,7 @@ from ergmkit.errors import DataError, ModelError
 from ergmkit.estimation.fit import fit_quietly
 from ergmkit.estimation.result import Fit
 from ergmkit.model.binding import BoundModel, Coefficients, bind, in_order
+from ergmkit.model.feasibility import require_completable
 from ergmkit.model.model import Model
 from ergmkit.model.term import Terms
 from ergmkit.network.limits import require_node_count
@@ -91,9 +92,12 @@ def fit_egocentric(
     shares, bound = ego_shares(evaluator), bind(model, population)
     own_offsets = tuple(np.array(bound.coef_names)[bound.is_offset])
     fixed = in_order(() if offset is None else offset, own_offsets, "offsets")
+    _require_within_bounds(model, data)
     notes = []
     if size != data.population_size:
         adjustment = SizeAdjustment.of(bound, evaluator, data.population_size)
+        if not isinstance(init := options.get("init"), Fit | None):
+            options["init"] = np.r_[bound.coefficients(init), adjustment.offsets]
         bound = bind(model + netsize(adjustment.terms), population)
         shares = np.hstack([shares, shares[:, adjustment.statistics]])
         fixed, notes = np.r_[fixed, adjustment.offsets], [adjustment.note]
@@ -102,20 +106,33 @@ def fit_egocentric(
     fit = fit_quietly(
         bound.model, population, target=target, offset=fixed if len(fixed) else None, **options
     )
-    errors = size * data.errors(shares)
-    inverse_information = fit.estimate.covariance
+    fit = _with_survey_errors(fit, bound, data, target, size * data.errors(shares))
+    return with_notes(fit, f"Estimated from {data.local.n_egos:,} egos.", *notes)
+
+
+def _require_within_bounds(model: Model, data: EgoData) -> None:
+    """The pseudo-population starts without ties, so the egos' own must be held to the caps."""
+    stars = tieless(data.local.people, data.directed).with_ties(data.local.spokes)
+    for constraint in model.constraints:
+        caps = [replace(b, low=np.zeros_like(b.low)) for b in constraint.bind(stars).bounds]
+        require_completable(stars, caps, repr(constraint))
+
+
+def _with_survey_errors(
+    fit: Fit, bound: BoundModel, data: EgoData, target: Floats, errors: Floats
+) -> Fit:
+    size, inverse_information = bound.net.n, fit.estimate.covariance
     jacobian = bound.jacobian(fit.estimate.theta)[:, fit.estimated]
     influence = errors @ jacobian @ inverse_information
     covariance = influence.T @ influence
     if data.population_size is not None:  # even a census leaves the coefficients uncertain
         covariance += inverse_information * size / data.population_size
-    fit = replace(
+    return replace(
         fit,
         estimate=replace(fit.estimate, covariance=covariance),
         errors="design-based",
         survey={"model": _replicates(target, errors), **_distributions(data, size)},
     )
-    return with_notes(fit, f"Estimated from {data.local.n_egos:,} egos.", *notes)
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,7 +25,7 @@ from ergmkit.core.plan import Plan
 from ergmkit.designs.ego_networks import EgoNetworks
 from ergmkit.designs.identification import refusal
 from ergmkit.designs.subgraphs import Contacts, copies, ranks, tieless
-from ergmkit.errors import DataError, listing
+from ergmkit.errors import DataError, ModelError, listing
 from ergmkit.model.term import BoundTerm, Term, Terms
 from ergmkit.network.network import Network
 
@@ -187,10 +187,17 @@ def _require_same_statistics(evaluator: Evaluator) -> None:
     larger = copies(population, np.r_[np.arange(population.n), 0])
     everyone = tieless(local.people, population.directed)
     for term in evaluator.terms:
-        with_alters, own, among_more = (
-            [name for part in term.bind(net) for name in part.coef_names]
-            for net in (everyone, population, larger)
-        )
+        try:
+            with_alters, own, among_more = (
+                [name for part in term.bind(net) for name in part.coef_names]
+                for net in (everyone, population, larger)
+            )
+        except (DataError, ModelError) as error:
+            error.args = (
+                f"{error} (An egocentric sample has node attributes only, and its alters go by "
+                "their egos' ids. Dyadic covariates cannot be estimated from it.)",
+            )
+            raise
         if own != among_more:
             raise _unseen([term], local)
         if extra := [name for name in with_alters if name not in own]:

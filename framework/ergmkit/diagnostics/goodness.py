@@ -29,6 +29,7 @@ from ergmkit.sampling.simulation import PROPOSALS_PER_ROW, _prepare
 from ergmkit.sampling.threads import serial_algebra
 
 _CHAINS = 4
+_FEW_RESPONDENTS = 10
 _DEFAULTS = {
     "directed": ("idegree", "odegree", "espartners", "distance", "triadcensus", "model"),
     "undirected": ("degree", "espartners", "distance", "triadcensus", "model"),
@@ -210,8 +211,17 @@ def _stacked(rows: Sequence[Floats]) -> Floats:
 def _as_surveyed(simulated: Floats, replicates: Floats, are_counts: bool) -> Floats:
     """What a survey with these errors would have made of each simulated graph."""
     errors = islice(cycle(replicates - replicates.mean(axis=0)), len(simulated))
-    noisy: Floats = np.add(*np.split(_stacked([*simulated, *errors]), 2))
-    return noisy.clip(0) if are_counts else noisy
+    both = _stacked([*simulated, *errors, replicates.mean(axis=0)])
+    (drawn, noise), estimate = np.split(both[:-1], 2), both[-1]
+    noisy: Floats = drawn + noise
+    if not are_counts:
+        return noisy
+    # A value that few respondents have shows little error, so take that from the model instead.
+    weight = replicates.var(axis=0).sum() / estimate.sum()
+    if weight > 1e-6:
+        rare = estimate < _FEW_RESPONDENTS * weight
+        noisy[:, rare] = weight * np.random.default_rng(0).poisson(drawn[:, rare] / weight)
+    return noisy.clip(0)
 
 
 def _compare(
