@@ -185,6 +185,14 @@ def test_a_fault_that_only_the_users_network_shows():
     assert failure(hub, star)[1] == 13
 
 
+def test_large_changes_that_cancel_are_no_fault():
+    @ek.dyad_term(directed=True)
+    def flow(dyad):
+        return np.exp(9 * dyad.tail["score"]) - np.exp(9 * dyad.head["score"])
+
+    check_term(flow, example_network(density=1))
+
+
 def test_mistakes_in_the_call():
     with pytest.raises(ek.ModelError, match="no check lables"):
         check_term("edges", skip=["lables"])

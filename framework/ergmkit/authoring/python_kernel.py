@@ -71,7 +71,7 @@ class PythonKernel:
 
     def slow(self, reason: str) -> Kernel:
         warnings.warn(
-            f"{self.name} is slow: it runs in Python, on one core and some hundred times slower "
+            f"{self.name} is slow: it runs in Python, on one core and tens of times slower "
             f"than compiled code, because {reason.rstrip('.')}.",
             ErgmWarning,
             stacklevel=2,

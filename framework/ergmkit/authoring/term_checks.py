@@ -133,7 +133,8 @@ def matches_recomputation(subject: Subject, case: Case) -> Fault | None:
     if subject.term.recompute is None:
         return None
     ties = case.ties
-    if not differs(subject.chain(ties).statistics, _recomputed(subject, ties)).any():
+    total, summed = _total(subject, ties)
+    if not differs(total, _recomputed(subject, ties), summed).any():
         return None
     if contrast := subject.contrast(subject.blank.statistics, _recomputed(subject, ties[:0])):
         wording = "It starts from {} on the empty graph, but its full statistic is {}. Set `empty`."
@@ -148,13 +149,13 @@ def matches_recomputation(subject: Subject, case: Case) -> Fault | None:
 
 def ignores_the_order_of_ties(subject: Subject, case: Case) -> Fault | None:
     ties = case.ties
-    total = subject.chain(ties).statistics
+    total, summed = _total(subject, ties)
     # Moving one tie to the end pins the blame on it, which matters once the graph is small.
     moved = range(len(ties) - 1) if len(ties) <= FEW else range(1)
     orders = [np.vstack([np.delete(ties, k, axis=0), ties[k]]) for k in moved]
     by_tail = subject.net.canonical(ties)
     for order in (*orders, by_tail, by_tail[::-1]):
-        if contrast := subject.contrast(total, subject.chain(order).statistics):
+        if contrast := subject.contrast(total, subject.chain(order).statistics, summed):
             return Fault(
                 f"Its total depends on the order of the ties: {contrast[0]} in the order below, "
                 f"but {contrast[1]} in the order {spell(subject.net, order)}. So it is not the "
@@ -162,6 +163,12 @@ def ignores_the_order_of_ties(subject: Subject, case: Case) -> Fault | None:
                 order[-1],
             )
     return None
+
+
+def _total(subject: Subject, ties: Ints) -> tuple[Floats, Floats]:
+    """The statistics, and about the sum of the sizes of their changes."""
+    chain = subject.chain(ties)
+    return chain.statistics, len(ties) * np.abs(chain.changes(ties[:100])).max(axis=0, initial=0)
 
 
 def _recomputed(subject: Subject, ties: Ints) -> Floats:

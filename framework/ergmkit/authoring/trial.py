@@ -51,17 +51,20 @@ class Subject:
         """A chain that stays on the empty graph."""
         return self.chain(NO_TIES)
 
-    def contrast(self, first: Floats, second: Floats) -> tuple[str, str] | None:
+    def contrast(
+        self, first: Floats, second: Floats, summed: Floats | float = 0
+    ) -> tuple[str, str] | None:
         """The first statistic in which two vectors differ, as text for each."""
-        if not len(wrong := np.flatnonzero(differs(first, second))):
+        if not len(wrong := np.flatnonzero(differs(first, second, summed))):
             return None
         k = wrong[0]
         return f"{self.term.names[k]} = {first[k]:.10g}", f"{second[k]:.10g}"
 
     def compare(self, dyads: Ints, first: Floats, second: Floats, wording: str) -> Fault | None:
         """A fault at the first dyad whose two rows differ; `wording` has a place for each."""
-        for row in np.flatnonzero(differs(first, second).any(axis=1))[:1]:
-            contrast = self.contrast(first[row], second[row]) or ()
+        largest = np.abs(second).max(axis=0, initial=0)
+        for row in np.flatnonzero(differs(first, second, largest).any(axis=1))[:1]:
+            contrast = self.contrast(first[row], second[row], largest) or ()
             return Fault(wording.format(*contrast), dyads[row])
         return None
 
@@ -69,10 +72,10 @@ class Subject:
 Check = Callable[[Subject, Case], Fault | None]
 
 
-def differs(first: Floats, second: Floats) -> Bools:
-    """Beyond rounding, which grows with the values that were summed."""
-    size = np.maximum(np.abs(first), np.abs(second))
-    same: Bools = np.abs(first - second) <= 1e-8 * (1 + np.where(np.isfinite(size), size, 0))
+def differs(first: Floats, second: Floats, summed: Floats | float = 0) -> Bools:
+    """Beyond rounding. `summed` is the size of what was added up, which may have cancelled."""
+    slack = 1e-8 * (1 + np.maximum(np.abs(first), np.abs(second))) + 1e-12 * summed
+    same: Bools = np.abs(first - second) <= np.where(np.isfinite(slack), slack, 0)
     return ~same
 
 
