@@ -201,6 +201,12 @@ def test_both_kinds_of_offset_give_one_estimate(value):
     assert inside.coef["edges"] == pytest.approx(outside.coef["edges"], abs=1e-5)
 
 
+def test_a_dependent_term_with_a_fixed_coefficient_solves_the_likelihood_equation():
+    net, model = example_network("directed", 4), "edges + Offset(~mutual, 1.5)"
+    exact = enumerate_graphs(model, net, ek.fit(model, net, seed=1, workers=1).coef)
+    assert exact.mean["edges"] == pytest.approx(len(net.ties), abs=0.25)
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
