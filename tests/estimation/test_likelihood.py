@@ -142,6 +142,18 @@ def test_likelihood_ratio_tests(net):
     assert ek.compare(fits[formulas[3]], fits[formulas[1]]).p.isna().all()
 
 
+@pytest.mark.parametrize("offset", [1.5, -np.inf])
+def test_differences_are_measured_directly(offset):
+    net = network(ARCS[1:], 4, missing=[(3, 2)])
+    cases = {"edges + mutual": [-1, offset], "edges + mutual + ttriple": [-1.2, offset, 0.3]}
+    fits = [fit_at(ek.Model(terms), net, coef) for terms, coef in cases.items()]
+    small, large = (enumerated(terms, net, coef)[0] for terms, coef in cases.items())
+    table = ek.compare(fits)
+    assert table.delta_aic.diff().iloc[1] == pytest.approx(2 - 2 * (large - small), abs=0.15)
+    assert table.lr_statistic.iloc[1] == pytest.approx(max(2 * (large - small), 0), abs=0.15)
+    assert table.delta_aic.min() == 0
+
+
 def test_a_fixed_decay_is_nested_in_a_free_one():
     net = random_network(14, 0.4, 1, False)
     models = {

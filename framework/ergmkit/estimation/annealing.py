@@ -13,7 +13,7 @@ import numpy as np
 
 from ergmkit.arrays import Floats, Ints
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan
+from ergmkit.estimation.existence.search import swapping_plan
 from ergmkit.estimation.logistic import chances, rough_estimate, typical_changes
 from ergmkit.estimation.newton import inverse
 from ergmkit.estimation.problem import Problem, Resources
@@ -30,7 +30,7 @@ def anneal(problem: Problem, resources: Resources) -> tuple[Ints, Floats]:
     """The graph closest to `problem.target` that was met, and coefficients that held it there."""
     problem, bound = problem.linear, problem.bound
     assert problem.target is not None
-    chain = feasible_chain(Plan(bound.terms, bound.net, bound.design), resources.seed.spawn(1)[0])
+    chain = feasible_chain(swapping_plan(bound, bound.design), resources.seed.spawn(1)[0])
     state = _Annealing(problem, problem.target, chain)
     for temperature in _TEMPERATURES:
         if resources.seconds_left > 0:

@@ -88,7 +88,7 @@ def ascend(
         gain, reach = here.score @ step, np.abs(step * scale).max(initial=0)
         if gain < enough and (reach < 1e-2 or enough > _FLAT):
             if (lost := is_shape & active & (np.diag(here.information) < _FLAT)).any():
-                return Summit(theta, here, False, lost * 1.0)  # a decay past all effect
+                return Summit(theta, here, False, lost.astype(float))  # a decay past all effect
             top = Local(here.value, here.score * active, here.information)
             return Summit(problem.moved(theta, step), top, True)
         flat_steps = flat_steps + 1 if gain < _FLAT and reach > 0.1 else 0

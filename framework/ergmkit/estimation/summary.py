@@ -40,7 +40,7 @@ class Summary:
 
     def _cells(self) -> pd.DataFrame:
         cells = self.table.map(_number)
-        cells["p"] = ["<0.0001" if p < 1e-4 else _number(p) for p in self.table["p"]]
+        cells["p"] = ["<0.0001" if p < 1e-4 else _number(round(p, 4)) for p in self.table["p"]]
         for column in cells.columns.intersection(["z", "t_ratio"]):
             cells[column] = ["" if math.isnan(x) else f"{x:.2f}" for x in self.table[column]]
         return cells

@@ -17,7 +17,7 @@ def dependency(gram: Floats, scale: Floats) -> Floats | None:
     """A combination without variance that ends as early in the model as any, if there is one."""
     variances = np.abs(np.diag(gram))
     if (flat := variances < _NO_INFORMATION * scale**2).any():
-        return (np.arange(len(flat)) == flat.argmax()) * 1.0
+        return np.where(np.arange(len(flat)) == flat.argmax(), 1.0, 0.0)
     spread = np.sqrt(variances)
     values, vectors = np.linalg.eigh(gram / np.outer(spread, spread))
     null = vectors[:, np.abs(values) < _SINGULAR * len(values)]

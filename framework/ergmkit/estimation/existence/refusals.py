@@ -26,10 +26,12 @@ def _along(parts: dict[str, float]) -> str:
     return f"({steps}) in ({listing(parts)})"
 
 
-def collinear(problem: Problem, relation: Floats, scale: Floats) -> EstimationError:
+def collinear(
+    problem: Problem, relation: Floats, scale: Floats, where: str = ""
+) -> EstimationError:
     parts = _parts(problem, relation, scale)
     name, sign = parts.popitem()
-    where = "on the observed dyads" if problem.has_unknowns else "on this network"
+    where = where or ("on the observed dyads" if problem.has_unknowns else "on this network")
     if problem.bound.model.constraints:
         where += ", under the constraints"
     if np.isinf(problem.fixed).any():

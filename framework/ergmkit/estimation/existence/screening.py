@@ -106,7 +106,7 @@ class Screening:
             known = len(self._found)
             moved = np.abs(self._search(relation) @ relation).max(initial=0)
             if moved < 1e-4 or len(self._found) == known:
-                raise refusals.collinear(linear, relation, scale)
+                raise refusals.collinear(linear, relation, scale, "in every graph that was tried")
 
     def require_finite(self, start: Floats) -> None:
         """Refuse a combination of statistics that is extreme.
@@ -148,10 +148,10 @@ class Screening:
                 raise refusals.unreachable(linear, direction * scale**2, scale)
 
     def with_flatness(self, estimate: Estimate) -> Estimate:
-        """Unknown dyads can hide an infinite or undetermined estimate until its errors show it."""
+        """An infinite or undetermined estimate that escaped the checks shows in its errors."""
         x = self._rows.changes @ self.problem.jacobian(estimate.theta)
         variances = (x @ estimate.covariance * x).sum(axis=1)
-        if not self.problem.has_unknowns or variances.max(initial=0) < _FLAT_ERROR**2:
+        if variances.max(initial=0) < _FLAT_ERROR**2:
             return estimate
         direction = estimate.covariance @ x[variances.argmax()]
         note = refusals.flat(self.problem, direction, np.abs(x).max(axis=0))

@@ -2,21 +2,30 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
 from ergmkit.arrays import Floats, Ints
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan
+from ergmkit.core.plan import Mix, Plan
 from ergmkit.estimation.logistic import rough_estimate
 from ergmkit.estimation.problem import Problem
 from ergmkit.estimation.rows import Table
+from ergmkit.model.binding import BoundModel
+from ergmkit.model.constraint import Space
 from ergmkit.sampling.start import feasible_chain
 
 # Pushes in log odds: climb, wander and climb again, then leap the other way and climb once more.
 _SCHEDULE = (30, 0, 2, 6, -3, 2, 30, -30, 30)
 _DRAWS, _LEAST_ROWS, _FILLING_PROPOSALS = 100, 300, 200
+
+
+def swapping_plan(bound: BoundModel, space: Space) -> Plan:
+    """For chains that are never tuned, and may be pushed up against their caps."""
+    mix = Mix.suited_to(space, bound.net.directed)
+    return Plan(bound.terms, bound.net, space, replace(mix, swaps=0.5) if space.bounds else mix)
 
 
 class Search:
@@ -37,7 +46,7 @@ class Search:
         """
         bound, base = self.problem.bound, self._base
         home = self._furthest_completion(push)
-        chain = Chain(Plan(bound.terms, bound.net, bound.design), home, self.seed.spawn(1)[0])
+        chain = Chain(swapping_plan(bound, bound.design), home, self.seed.spawn(1)[0])
         seen, most = chain.statistics, 3 * len(home) + 2 * bound.net.n + 200
         chain.limit(most)
         rows, found = -(-max(2 * chain.plan.n_senders, _LEAST_ROWS) // _DRAWS), []
@@ -58,7 +67,7 @@ class Search:
         problem, bound = self.problem, self.problem.bound
         if not problem.has_unknowns:
             return bound.net.ties if problem.start_ties is None else problem.start_ties
-        plan = Plan(bound.terms, bound.net, bound.completions)
+        plan = swapping_plan(bound, bound.completions)
         chain = feasible_chain(plan, self.seed.spawn(1)[0])
         chain.limit(10 * chain.n_ties + 20 * bound.net.n)
         best = []

@@ -108,6 +108,28 @@ def log_likelihood_ratio(
         return paths.between(first, last)
 
 
+def gain(first: Fit, second: Fit) -> Likelihood:
+    """The second fit's log-likelihood less the first's, on the same data and space.
+
+    The path runs straight from one model to the other, so the closer they are, the smaller its
+    error. The two log-likelihoods each have the error of a much longer path.
+    """
+    if first is second:
+        return Likelihood(0.0)
+    if not (first.loglik_se or second.loglik_se):
+        return Likelihood(second.loglik - first.loglik)
+    one, other = (_problem_of(fit).bound for fit in (first, second))
+    both = BoundModel(other.model, other.net, one.terms + other.terms)
+    weights = np.r_[one.eta(first.estimate.theta), other.eta(second.estimate.theta)]
+    is_first = np.arange(len(weights)) < len(one.stat_names)
+    labels = list(zip(both.stat_names, weights, strict=True))
+    shared = np.isinf(weights) & [labels.count(label) > 1 for label in labels]
+    start, end = (np.where(own | shared, weights, 0) for own in (is_first, ~is_first))
+    problem = Problem(both, np.full(len(both.coef_names), np.nan))
+    with _working(second.seed, None, None) as resources:
+        return Paths(problem, resources, None, None).between(start, end)
+
+
 def _problem_of(fit: Fit) -> Problem:
     if fit.target is not None:
         raise ModelError(

@@ -4,13 +4,17 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import cache
 
 import numpy as np
 import pandas as pd
 
+from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
 from ergmkit.errors import ModelError
+from ergmkit.estimation.likelihood.absolute import gain
+from ergmkit.estimation.likelihood.paths import Likelihood
 from ergmkit.estimation.newton import Local, ascend
 from ergmkit.estimation.problem import Problem
 from ergmkit.estimation.result import Fit
@@ -24,6 +28,9 @@ _TEST = ["against", "lr_statistic", "lr_se", "lr_df", "p"]
 def compare(*fits: Fit | Sequence[Fit] | Mapping[str, Fit]) -> pd.DataFrame:
     """One row for each fit: `df`, `loglik`, `loglik_se`, `aic` and `bic`, and a test if nested.
 
+    `delta_aic` is the excess over the best fit. Like the tests, it is measured directly between
+    two fits, so its Monte Carlo error `delta_se` is far smaller than that of their own `aic`.
+
     Each fit is tested against the largest of the others that is a special case of it. That one is
     named in `against`; `lr_statistic` is twice the gain in log-likelihood, `lr_se` its Monte Carlo
     error, and `p` comes from the chi-squared distribution with `lr_df` degrees of freedom.
@@ -34,16 +41,20 @@ def compare(*fits: Fit | Sequence[Fit] | Mapping[str, Fit]) -> pd.DataFrame:
     """
     named = _named(fits)
     _require_comparable(named)
-    rows = {}
+    rows, best, measured = {}, min(named.values(), key=lambda fit: fit.aic), cache(gain)
     for name, fit in named.items():
         row: dict[str, object] = {
             key: getattr(fit, key) for key in ("df", "loglik", "loglik_se", "aic", "bic")
         }
+        behind = measured(fit, best)
+        row |= {"delta_aic": 2 * (fit.df - best.df + behind.value), "delta_se": 2 * behind.se}
         smaller = sorted((k for k in named if named[k].df < fit.df), key=lambda k: -named[k].df)
         if (null := next((k for k in smaller if _is_nested(named[k], fit)), None)) is not None:
-            row |= zip(_TEST, (null, *_test(named[null], fit)), strict=True)
+            test = _test(measured(named[null], fit), fit.df - named[null].df)
+            row |= zip(_TEST, (null, *test), strict=True)
         rows[name] = dict.fromkeys([*row, *_TEST], math.nan) | row
-    return pd.DataFrame.from_dict(rows, orient="index")
+    table = pd.DataFrame.from_dict(rows, orient="index")
+    return table.assign(delta_aic=table["delta_aic"] - table["delta_aic"].min())
 
 
 def _named(given: Sequence[object]) -> dict[str, Fit]:
@@ -80,12 +91,11 @@ def _require_comparable(named: Mapping[str, Fit]) -> None:
             raise ModelError(f"{name} has not converged. Pass it to `fit` as `init` to continue.")
 
 
-def _test(null: Fit, full: Fit) -> tuple[float, float, int, float]:
+def _test(ratio: Likelihood, df: int) -> tuple[float, float, int, float]:
     from scipy.special import chdtrc
 
-    gain, df = full.likelihood - null.likelihood, full.df - null.df
-    statistic = max(2 * gain.value, 0)  # only Monte Carlo error can make it negative
-    return statistic, 2 * gain.se, df, float(chdtrc(df, statistic))
+    statistic = max(2 * ratio.value, 0)  # only Monte Carlo error can make it negative
+    return statistic, 2 * ratio.se, df, float(chdtrc(df, statistic))
 
 
 def _is_nested(small: Fit, large: Fit) -> bool:
@@ -104,7 +114,7 @@ def _is_nested(small: Fit, large: Fit) -> bool:
     scale = 1 / np.abs(mine @ inner.jacobian(inner.origin + 1)).max(axis=0).clip(1e-9)
     theta = inner.moved(inner.origin, np.random.default_rng(0).uniform(0.5, 1, len(scale)) * scale)
 
-    def misfit(problem: Problem, at: np.ndarray) -> Local:
+    def misfit(problem: Problem, at: Floats) -> Local:
         eta = table.finite(np.r_[-inner.bound.eta(theta), outer.bound.eta(at)])
         residual, x = rows.changes @ eta, theirs @ problem.jacobian(at)
         return Local(-float(residual @ residual) / 2, -residual @ x, x.T @ x)
