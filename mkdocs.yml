@@ -34,4 +34,43 @@ validation:
   anchors: warn
 
 nav:
-  - index.md
+  - Quick start: index.md
+  - install.md
+  - cli.md
+  - from-r.md
+  - Data:
+      - networks.md
+      - surveys.md
+      - files.md
+  - Models:
+      - models.md
+      - attributes.md
+      - Terms: terms.md
+      - constraints.md
+  - Fitting:
+      - diagnostics.md
+      - saved-files.md
+  - Imputing:
+      - imputation.md
+      - hope.md
+      - studies.md
+  - Sampling:
+      - sampled-networks.md
+      - tutorials/opinion-poll.md
+  - Extending:
+      - extending/index.md
+      - extending/dyad-terms.md
+      - extending/python-terms.md
+      - extending/constraints.md
+      - extending/c.md
+      - extending/testing.md
+      - extending/plugins.md
+  - API reference:
+      - api/networks.md
+      - api/models.md
+      - api/estimation.md
+      - api/diagnostics.md
+      - api/imputation.md
+      - api/designs.md
+      - api/extending.md
+      - api/errors.md

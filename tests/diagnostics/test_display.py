@@ -95,3 +95,11 @@ def test_every_format_escapes_users_text(hostile_fit, tmp_path):
     assert "<b>" not in table.to_markdown()
     table.write(tmp_path / "table.tex")
     assert (tmp_path / "table.tex").read_text(encoding="utf-8") == table.to_latex()
+
+
+def test_a_relative_likelihood_shares_no_row_with_an_absolute_one():
+    net = ek.datasets.school(16, complete=True, seed=1)
+    fits = [ek.fit(ek.Model("nodematch('sex')", c), net, seed=1) for c in (None, "degrees")]
+    with pytest.warns(ek.ErgmWarning, match="relative"):
+        frame = ek.table(fits).to_frame()
+    assert frame.loc["AIC", "Model 2"] == frame.loc["AIC (relative)", "Model 1"] == ""

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 import ergmkit as ek
+from ergmkit.model.registry import installed
 from ergmkit.terms import edges, nodecov
 from support.saved import assert_same
 
@@ -79,16 +80,25 @@ def test_impossible_and_pickled_arrays_are_refused(path, ties):
         ek.load(path)
 
 
-def test_a_missing_plugin_is_named_and_the_numbers_stay_readable(path):
-    def from_a_plugin(document, _):
-        document["model"]["terms"][1].update({"name": "kinship", "from": "ergmkit-kin"})
-        document["plugins"] = {"ergmkit-kin": "1.4"}
-
-    expected = ek.load(path).coef
-    rewrite(path, from_a_plugin)
-    with pytest.raises(
-        ek.PluginError, match=r"'kinship' is not installed. Install ergmkit-kin 1\.4"
-    ):
+def test_a_missing_plugin_is_named_and_the_numbers_stay_readable(net, path, monkeypatch):
+    about = path.parent / "ergmkit_kin-1.4.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text("Name: ergmkit-kin\nVersion: 1.4\n")
+    (about / "entry_points.txt").write_text("[ergmkit.terms]\nkinship = saved_kin:kinship\n")
+    (path.parent / "saved_kin.py").write_text(
+        "import ergmkit\n"
+        "@ergmkit.dyad_term\n"
+        "def kinship(dyad, attr): return dyad.tail[attr] == dyad.head[attr]\n"
+    )
+    try:
+        with monkeypatch.context() as patch:
+            patch.syspath_prepend(path.parent)
+            installed.cache_clear()
+            ek.fit("edges + kinship('sex')", net).save(path)
+            expected = ek.load(path).coef
+    finally:
+        installed.cache_clear()
+    with pytest.raises(ek.PluginError, match=r"'kinship' is not .* Install ergmkit-kin 1\.4"):
         ek.load(path)
     fit = ek.load(path, check_model=False)
     assert_same(fit.coef, expected)

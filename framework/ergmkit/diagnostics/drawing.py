@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 MOST_NODES, MOST_TIES = 10_000, 200_000
 _MOST_ARROWS = 3000
-_MISSING_COLOUR = "#DDDDDD"
+_MISSING_COLOUR = "#CCCCCC"
 
 
 def plot_network(
@@ -153,8 +153,8 @@ def _nodes(axes: Axes, net: Network, places: Floats, values: pd.Series | None) -
     for shape in np.unique(shapes):
         own = shapes == shape
         x, y = places[own].T
-        area = size * (1.5 if shape == "^" else 1)
-        style: dict[str, Any] = {"edgecolors": "white", "linewidths": 0.4, "zorder": 3}
+        area, outline = (1.8 * size, "black") if shape == "^" else (size, "white")
+        style: dict[str, Any] = {"edgecolors": outline, "linewidths": 0.5, "zorder": 3}
         axes.scatter(x, y, area, colours[own], marker=shape, **style)
     if silent.any():
         handles.append(Line2D([], [], marker="^", color=GREY, linestyle="", label="No response"))

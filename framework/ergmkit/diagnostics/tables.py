@@ -159,7 +159,8 @@ def _measures(fits: Sequence[Fit], likelihood: bool) -> tuple[Row, ...]:
         at_maximum = fit.converged and fit.target is None and not _is_pseudo(fit)
         if likelihood and at_maximum:
             values = {"Log-likelihood": fit.loglik, "AIC": fit.aic, "BIC": fit.bic}
-            column |= {name: f"{value:.1f}" for name, value in values.items()}
+            kind = "" if fit.likelihood.absolute else " (relative)"  # never in one row with others
+            column |= {name + kind: f"{value:z.1f}" for name, value in values.items()}
         columns.append(column)
     labels = dict.fromkeys(label for column in columns for label in column)
     return tuple((name, tuple(Cell(c.get(name, "")) for c in columns)) for name in labels)
