@@ -22,6 +22,13 @@ plugins: $(VENV)/extra-test native
 docs: $(VENV)/extra-docs
 	$(BIN)/mkdocs build --strict
 
+sanitize: $(VENV)/extra-test native
+	bash tools/sanitize.sh $(BIN)/python
+
+benchmark: $(VENV)/extra-test native
+	$(BIN)/python -m pip install --quiet ergmx
+	$(BIN)/python tests/benchmarks/compare.py
+
 # An editable install compiles once; this picks up later changes to the C code.
 native: $(VENV)/extra-all
 	$(BIN)/python tools/build_native.py

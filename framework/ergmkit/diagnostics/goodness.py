@@ -25,7 +25,7 @@ from ergmkit.network.network import Network
 from ergmkit.sampling.ensemble import Ensemble
 from ergmkit.sampling.options import Seed, seed_sequence, whole_number, worker_count
 from ergmkit.sampling.progress import Progress, progress_bar
-from ergmkit.sampling.simulation import PROPOSALS_PER_ROW, _prepare
+from ergmkit.sampling.simulation import PROPOSALS_PER_ROW, prepare
 from ergmkit.sampling.threads import serial_algebra
 
 _CHAINS = 4
@@ -175,7 +175,7 @@ class _Sampler:
         """Draws × values, for each thing measured."""
         shares = [len(part) for part in np.array_split(range(self.draws), min(_CHAINS, self.draws))]
         ensemble = Ensemble(plan, list(islice(cycle(starts), len(shares))), seed, self.workers)
-        spacing = _prepare(ensemble, self.eta, self.draws, self.burnin, self.interval)
+        spacing = prepare(ensemble, self.eta, self.draws, self.burnin, self.interval)
         rows, singles = divmod(spacing, PROPOSALS_PER_ROW)
         share_of = dict(zip(ensemble.chains, shares, strict=True))
 

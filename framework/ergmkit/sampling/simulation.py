@@ -95,7 +95,7 @@ def simulate(
     ensemble = Ensemble(plan, [None] * len(shares), seed_sequence(seed), worker_count(workers))
     share_of = dict(zip(ensemble.chains, shares, strict=True))
     with progress_bar("Simulating", draws, progress) as bar:
-        spacing = _prepare(ensemble, eta, draws, burnin, interval)
+        spacing = prepare(ensemble, eta, draws, burnin, interval)
         results = ensemble.each(
             lambda chain: _collect(chain, share_of[chain], spacing, keep_networks, bar),
             shares[0] * spacing // PROPOSALS_PER_ROW,
@@ -111,7 +111,7 @@ def simulate(
     )
 
 
-def _prepare(
+def prepare(
     ensemble: Ensemble, eta: Floats, draws: int, burnin: int | None, interval: int | None
 ) -> int:
     """Burn in and tune, and return the interval."""

@@ -13,6 +13,8 @@ from ergmkit.estimation.problem import Problem, Sample
 from ergmkit.sampling.autocorrelation import mean_covariance
 
 _LEAST_EFFICIENCY = 0.3  # of the importance weights: about one standard deviation away
+_AT_TOP = 0.003  # standard deviations
+_MOST_BEND = 1.0  # in a curve's coefficient, whose slope may vanish far away
 _LEAST_INFORMATION = 0.02  # a direction with a smaller observed share is taken as flat
 
 
@@ -141,15 +143,18 @@ class Axes:
 def climb(problem: Problem, samples: Sequence[Sample]) -> tuple[Surface, bool]:
     """Go up the likelihood as far as the last sample can see. True if that reaches the top."""
     surface, stride = Surface(problem, samples, samples[-1].theta), 0.7
+    origin = surface.theta[problem.estimated]
     for _ in range(30):
         step, length = surface.newton_step()
-        if length < 1e-3:
+        if length < _AT_TOP:
             return surface, True
-        ahead = Surface(
-            problem, samples, problem.moved(surface.theta, step * min(1, stride / length))
-        )
-        if ahead.efficiency >= _LEAST_EFFICIENCY and ahead.newton_step()[1] < 2 * length:
+        bend = np.abs(step[problem.is_curved]).max(initial=0)
+        step /= max(1, length / stride, 2 * bend / _MOST_BEND)
+        ahead = Surface(problem, samples, problem.moved(surface.theta, step))
+        bent = np.abs(ahead.theta[problem.estimated] - origin)[problem.is_curved].max(initial=0)
+        rises = (surface.score + ahead.score) @ step > 0
+        if ahead.efficiency >= _LEAST_EFFICIENCY and rises and bent <= _MOST_BEND:
             surface = ahead
-        elif (stride := min(stride, length) / 3) < 0.02:
+        elif (stride := min(stride, length) / 3) < _AT_TOP:
             break
-    return surface, False
+    return surface, surface.newton_step()[1] < 10 * _AT_TOP
