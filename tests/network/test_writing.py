@@ -1,5 +1,6 @@
 import igraph
 import networkx
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -52,13 +53,12 @@ def test_the_others_say_so(tmp_path):
 
 def test_structural_codes_survive(saved, tmp_path):
     text = "0 11 10\n1 0 NA\n0 0 0\n"
-    with pytest.warns(ek.ErgmWarning, match="2 structural"):
-        net = ek.read(saved(text, "a.dat"))
+    net = ek.read(saved(text, "a.dat"))
     assert ties_of(net) == {(1, 2), (2, 1)}
     assert ek.write(net, tmp_path / "b.dat").read_text() == text
-    constraint = "Dyads(fix=~edgecov('structural'))"
-    drawn = ek.simulate(ek.Model("edges", constraint), net, [20.0], draws=1, seed=1)
+    drawn = ek.simulate("edges", net, [20.0], draws=1, seed=1)
     assert drawn.statistics.edges.tolist() == [5]
+    assert ek.fit("edges", net).coef["edges"] == pytest.approx(np.log(1 / 2))  # one tie in three
 
 
 def test_edits_to_a_written_file_count(tmp_path):

@@ -54,7 +54,7 @@ class BoundModel:
         return self._intersect(*self._spaces)
 
     def _intersect(self, *spaces: Space) -> Space:
-        return reduce(Space.__and__, spaces, Space(self.net.dyads))
+        return reduce(Space.__and__, spaces, Space(self.net.changeable))
 
     @cached_property
     def stat_names(self) -> tuple[str, ...]:

@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from ergmkit.network.columns import Sets
     from ergmkit.network.tables import Table
 
+STRUCTURAL = "structurally_fixed"  # the covariate whose ones mark dyads that no model may change
+
 
 class Options(TypedDict, total=False):
     """The keyword arguments that every constructor and `read` take.
@@ -202,6 +204,14 @@ class Network:
         if self.mode is None:
             return DyadSet.all(self.n)
         return DyadSet.from_rows(self.mode, [np.flatnonzero(self.mode == k) for k in (1, 0)])
+
+    @cached_property
+    def changeable(self) -> DyadSet:
+        """The dyads that a model is about: all but structural zeros and ones."""
+        if STRUCTURAL not in self.covariates:
+            return self.dyads
+        fixed = np.argwhere(self.covariates[STRUCTURAL] == 1)
+        return self.dyads - DyadSet.from_pairs(self.n, fixed, symmetric=not self.directed)
 
     def count(self, dyads: DyadSet) -> int:
         """The size of a set, with each undirected dyad counted once."""

@@ -10,11 +10,8 @@ import pandas as pd
 from ergmkit.network.constructors import Settings, matrix_network
 from ergmkit.network.grid import require_table_size
 from ergmkit.network.matrices import Matrix, adjacency, with_covariates
-from ergmkit.network.network import Network
-from ergmkit.network.notices import notify
+from ergmkit.network.network import STRUCTURAL, Network
 from ergmkit.network.values import SIENA_CODES
-
-STRUCTURAL = "structural"
 
 
 def has_siena_codes(matrix: Matrix) -> bool:
@@ -34,11 +31,6 @@ def siena_network(
         np.fill_diagonal(structural, False)
     if not structural.any():
         return net
-    notify(
-        f"{what} has {structural.sum():,} structural zeros and ones (10 and 11), which are read as "
-        f"0 and 1. The covariate {STRUCTURAL!r} marks them. To keep a model from changing them, "
-        f"add the constraint Dyads(fix=~edgecov('{STRUCTURAL}'))."
-    )
     return with_covariates(net, {STRUCTURAL: replace(matrix, cells=structural)})
 
 
