@@ -23,5 +23,5 @@ engine=$(LD_PRELOAD=$preload "$python" -c "import ergmkit.core._engine as e; pri
 grep -q __asan_report "$engine" || { echo "$engine is not the sanitized build" >&2; exit 1; }
 
 [ $# -gt 0 ] || set -- -n auto tests/engine/test_random_models.py tests/engine/test_moves.py \
-    -k "random or default"
+    tests/engine/test_large_graphs.py -k "random or default or isolates"
 LD_PRELOAD=$preload "$python" -m pytest -q --capture=sys "$@"

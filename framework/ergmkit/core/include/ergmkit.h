@@ -53,6 +53,9 @@ typedef struct {
     uint8_t *scratch;    /* n + 1 zeros that a hook may use, and must leave as zeros */
     uint64_t *bits;      /* adjacency matrix of `row_words` words a row; NULL on large graphs */
     int32_t row_words;
+    /* The same by way, EK_OUT, EK_IN or EK_BOTH, while rows are short enough that intersecting two
+     * beats searching lists; else NULL. */
+    uint64_t *rows[4];
     const ek_services *services;
 } ek_graph;
 
@@ -202,6 +205,18 @@ static inline void ek_push_toggle(ek_move *move, ek_node tail, ek_node head) {
     if (move->count < EK_MAX_TOGGLES) move->tail[move->count] = tail, move->head[move->count] = head;
     move->count++;
 }
+
+/* The place of the lowest bit of a word that is not 0. */
+#ifdef _MSC_VER
+#include <intrin.h>
+static inline int ek_lowest_bit(uint64_t word) {
+    unsigned long index;
+    _BitScanForward64(&index, word);
+    return (int)index;
+}
+#else
+static inline int ek_lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
+#endif
 
 /* xoroshiro128++ (Blackman and Vigna). */
 static inline uint64_t ek_random_bits(ek_rng *rng) {

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_NODES_WITH_BITS = 4096, FIRST_CAPACITY = 14, PADDING = 8 };
+enum { MOST_NODES_WITH_BITS = 4096, MOST_NODES_WITH_ROWS = 384, FIRST_CAPACITY = 14, PADDING = 8 };
 
 static const ek_services services = {graph_new, graph_free, graph_toggle, graph_focus};
 
@@ -23,8 +23,12 @@ ek_graph *graph_new(int32_t n, int directed, const uint8_t *mode) {
     }
     for (ek_node k = 0; k <= n; k++) graph->nodes[k].ids = no_neighbors;
     if (n <= MOST_NODES_WITH_BITS) { /* only an accelerator, so failure to allocate is harmless */
-        graph->row_words = n / 64 + 1;
-        graph->bits = calloc(size * graph->row_words, sizeof *graph->bits);
+        int has_rows = n <= MOST_NODES_WITH_ROWS;
+        graph->row_words = (n + 63) / 64;
+        size_t words = size * graph->row_words, apart = has_rows && directed ? words : 0;
+        graph->bits = calloc(words + 2 * apart + 1, sizeof *graph->bits);
+        for (int way = EK_OUT; graph->bits && has_rows && way <= EK_BOTH; way++)
+            graph->rows[way] = graph->bits + (way - EK_OUT) * apart;
     }
     return graph;
 }
@@ -65,8 +69,20 @@ static inline void relate(ek_adjacency *list, ek_node other, int before, int aft
 
 static inline int reversed(int relation) { return (relation >> 1 | relation << 1) & EK_BOTH; }
 
-static inline void flip_bit(ek_graph *graph, ek_node tail, ek_node head) {
-    graph->bits[(size_t)tail * graph->row_words + (head >> 6)] ^= (uint64_t)1 << (head & 63);
+static inline void flip_bit(uint64_t *matrix, int32_t words, ek_node row, ek_node column, uint64_t flip) {
+    matrix[(size_t)row * words + (column >> 6)] ^= flip << (column & 63);
+}
+
+static inline void flip_bits(ek_graph *graph, ek_node tail, ek_node head, int named_back) {
+    int32_t words = graph->row_words;
+    flip_bit(graph->bits, words, tail, head, 1);
+    if (!graph->directed) {
+        flip_bit(graph->bits, words, head, tail, 1);
+    } else if (graph->rows[EK_IN]) {
+        flip_bit(graph->rows[EK_IN], words, head, tail, 1);
+        flip_bit(graph->rows[EK_BOTH], words, tail, head, named_back);
+        flip_bit(graph->rows[EK_BOTH], words, head, tail, named_back);
+    }
 }
 
 ek_status graph_toggle(ek_graph *graph, ek_node tail, ek_node head) {
@@ -81,10 +97,7 @@ ek_status graph_toggle(ek_graph *graph, ek_node tail, ek_node head) {
     relate(to, tail, reversed(before), reversed(after), graph->n);
     if (tail == graph->focus) graph->relation[head] = (uint8_t)after;
     if (head == graph->focus) graph->relation[tail] = (uint8_t)reversed(after);
-    if (graph->bits) {
-        flip_bit(graph, tail, head);
-        if (!graph->directed) flip_bit(graph, head, tail);
-    }
+    if (graph->bits) flip_bits(graph, tail, head, before >> 1);
     graph->n_ties += after & EK_OUT ? 1 : -1;
     return EK_OK;
 }

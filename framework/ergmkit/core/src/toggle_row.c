@@ -7,17 +7,6 @@
 
 #include "chain.h"
 
-#ifdef _MSC_VER
-#include <intrin.h>
-static inline int lowest_bit(uint64_t word) {
-    unsigned long index;
-    _BitScanForward64(&index, word);
-    return (int)index;
-}
-#else
-static inline int lowest_bit(uint64_t word) { return __builtin_ctzll(word); }
-#endif
-
 enum { ARRIVED = 1, WALK = 2 }; /* chain->walks[head] = WALK * walks + ARRIVED */
 
 /* The queue has a bit for each head, and its summary a bit for each of its words in use. */
@@ -123,9 +112,9 @@ static inline ek_node next_visit(ek_chain *chain, int32_t block, const int32_t *
     double passing = 1, draw = ek_random(&chain->rng);
     ek_node head = -1;
     while (words && passing > draw) {
-        int word = lowest_bit(words);
+        int word = ek_lowest_bit(words);
         uint64_t heads = queue[word];
-        head = block << 12 | word << 6 | lowest_bit(heads);
+        head = block << 12 | word << 6 | ek_lowest_bit(heads);
         queue[word] = heads &= heads - 1;
         words &= words - !heads;
 
