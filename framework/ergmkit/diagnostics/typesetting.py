@@ -5,6 +5,7 @@ from __future__ import annotations
 import html
 import os
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -96,8 +97,9 @@ class ModelTable:
             *(r"\midrule", *lines(self.coefficients), r"\midrule", *lines(self.measures)),
             r"\bottomrule",
             *(
-                rf"\multicolumn{{{width}}}{{l}}{{\footnotesize {note.translate(_LATEX)}}} \\"
+                rf"\multicolumn{{{width}}}{{l}}{{\footnotesize {line.translate(_LATEX)}}} \\"
                 for note in self.notes
+                for line in textwrap.wrap(note, 60)  # a long cell would stretch the last column
             ),
             r"\end{tabular}",
         ]
