@@ -40,13 +40,15 @@ class Mix:
         )
         binds_heads = any(bounds.side == "in" or not directed for bounds in space.bounds)
         proposes = any(ffi.cast("ek_kernel *", rule.address).propose for rule in space.kernels)
-        spare = 1 if space.kernels else 0  # a veto may forbid anything
+        spare = 1 if has_veto(space) else 0  # a veto may forbid anything
+        toggles_suffice = space.has_toggles and not is_tight and not spare
         return Mix(
             toggles=space.has_toggles,
             swaps=-1 if space.has_toggles else 1,
+            pinned_swaps=0.1 if toggles_suffice else 1,
             redraws=16 if is_tight and _groups_cross(space.bounds) else spare,
             rewires=24 if is_tight and binds_heads else spare,
-            own_moves=8 if proposes else 0,
+            own_moves=proposes * (2 if toggles_suffice else 8),
         )
 
 
@@ -148,6 +150,7 @@ class Plan:
             pinned |= bounds.low.any(axis=1) & (bounds.side == "out" or not net.directed)
         return {
             "n_senders": int(sends.sum()),
+            "free_share": sizes[sends].mean() / net.n if sends.any() else 1,
             "senders": self._memory.array(np.flatnonzero(sends), np.int32),
             "whole_row": self._memory.array(whole, np.uint8),
             "pinned_row": self._memory.array(pinned, np.uint8),

@@ -14,7 +14,7 @@ static double swaps_per_tie(const ek_chain *chain, ek_node tail) {
     if (chain->plan->pinned_row[tail]) return mix->pinned_swaps;
     if (mix->swaps >= 0) return mix->swaps;
     /* A swap costs about as much as a whole row of toggles, so it pays only in crowded rows. */
-    return 0.001 + (chain->visits.blocked > 0.5 ? chain->visits.blocked - 0.5 : 0);
+    return 0.001 + (chain->visits.blocked > 0.5 ? 2 * chain->visits.blocked - 1 : 0);
 }
 
 static ek_status make_own_moves(ek_chain *chain, int64_t times) {

@@ -71,7 +71,7 @@ static inline ek_status offer(ek_chain *chain, ek_node tail, ek_node head, int32
     int relation = chain->graph->relation[head], present = relation & EK_OUT, step = 1 - 2 * present;
     if (head == tail || !is_free(plan, tail, head)) return EK_OK;
     int blocked = step_bounds(plan, chain->counts, tail, head, step, 0) != 0;
-    if (visits->tuning) visits->blocked += 0.002 * (blocked - visits->blocked);
+    if (visits->tuning && !present) learn_blocking(visits, blocked);
     if (blocked) return EK_OK;
 
     double chances[] = {near_chance(visits, setting, row), visits->far_chance[row]};

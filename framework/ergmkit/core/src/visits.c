@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double LEAST_ARRIVALS = 1.5; /* in an average row */
+static const double LEAST_ARRIVALS = 1.5; /* at the free dyads of an average row */
 static const double MOST_FAR_RATE = 3;
 static const double SHARE_FOR_ALL = 0.02; /* so that no dyad is out of reach */
 
@@ -49,16 +49,16 @@ void visits_refresh(visit_rates *visits, const ek_plan *plan, const class_table 
     double floor = SHARE_FOR_ALL * row_total / plan->n;
     for (int32_t row = 1; row < table->n_rows; row++) visits->odds[row] += floor;
 
-    double least = LEAST_ARRIVALS / row_total;
+    double least = LEAST_ARRIVALS / (row_total * plan->free_share);
     for (int setting = 0; setting < SETTINGS; setting++) {
-        double first = setting == FAR ? 2 * least : plan->n / row_total;
+        double first = setting == FAR ? 2 * least : fmax(plan->n / row_total, least);
         visits->boost[setting] = visits->started ? fmax(visits->boost[setting], least) : first;
         visits->boost[setting] = fmin(visits->boost[setting], MOST_FAR_RATE / floor);
     }
     if (visits->started) /* new weights must not multiply the work before tuning can answer */
         visits->boost[FAR] = fmin(visits->boost[FAR], 2 * visits->far_boost * least / visits->least_far_boost);
     visits->least_far_boost = least;
-    visits->most_boost = MOST_FAR_RATE / floor;
+    visits->most_boost = fmax(MOST_FAR_RATE / floor, least);
     visits->started = 1;
     lay_out_far_rates(visits, plan, table);
 }

@@ -24,7 +24,7 @@ typedef struct {
     double *far_end;                /* classes x classes: cumulative arrivals */
     double far_boost;               /* as used in those three */
     double least_far_boost, most_boost;
-    double blocked;                 /* share of visits that the bounds turn away */
+    double blocked, offers;         /* share of recent offers to add that bounds turned away */
 } visit_rates;
 
 ek_status visits_allocate(visit_rates *visits, const ek_plan *plan, const class_table *table);
@@ -49,6 +49,11 @@ static inline void learn_boost(visit_rates *visits, int setting, int32_t row, do
     *boost *= odds > *boost * visits->odds[row] ? 1.06 : 0.99;
     if (*boost > visits->most_boost) *boost = visits->most_boost;
     if (*boost < visits->least_far_boost) *boost = visits->least_far_boost;
+}
+
+static inline void learn_blocking(visit_rates *visits, int blocked) {
+    visits->offers += visits->offers < 500;
+    visits->blocked += (blocked - visits->blocked) / visits->offers;
 }
 
 static inline const double *far_ends(const visit_rates *visits, const ek_plan *plan, ek_node tail) {

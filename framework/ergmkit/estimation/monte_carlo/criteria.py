@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ergmkit.arrays import Bools, Floats
+from ergmkit.arrays import Floats
 from ergmkit.estimation.monte_carlo.reweighting import Surface
 
 MOST_T_RATIO, MOST_TCONV = 0.1, 0.25
@@ -23,7 +23,6 @@ class Verdict:
     the chains measure there. `information_shortfall` is the like factor for standard errors.
     """
 
-    is_still: Bools  # the coefficient's statistic never changed
     t_ratios: Floats
     tconv_max: float
     shortfall: float
@@ -37,24 +36,20 @@ class Verdict:
 
 def judge(surface: Surface) -> Verdict:
     free, conditional, axes = surface.free, surface.conditional, surface.axes
-    spread = np.sqrt(np.diag(free.covariance))
-    is_still = spread <= 1e-9
-    per_spread = surface.active / np.where(is_still, 1e-9, spread)
+    spread = np.maximum(np.sqrt(np.diag(free.covariance)), 1e-9)
+    per_spread = surface.active / spread
 
     def ratios(gaps: Floats) -> tuple[Floats, Floats]:
         return gaps * per_spread, np.linalg.norm(gaps @ axes.directions, axis=-1)
 
     error = free.error + conditional.error
-    scale = np.where(is_still, 1, spread)
-    variances, vectors = np.linalg.eigh(error / np.outer(scale, scale))
-    normals = np.random.default_rng(0).standard_normal((_SCENARIOS, len(scale)))
-    t, tconv = ratios(surface.score + normals * np.sqrt(variances.clip(0)) @ vectors.T * scale)
+    variances, vectors = np.linalg.eigh(error / np.outer(spread, spread))
+    normals = np.random.default_rng(0).standard_normal((_SCENARIOS, len(spread)))
+    t, tconv = ratios(surface.score + normals * np.sqrt(variances.clip(0)) @ vectors.T * spread)
     worst = np.maximum(np.abs(t).max(axis=1) / MOST_T_RATIO, tconv / MOST_TCONV)
-    shortfall = np.inf if (is_still & surface.active).any() else np.quantile(worst, 1 - _RISK) ** 2
+    shortfall = np.inf if axes.is_still.any() else np.quantile(worst, 1 - _RISK) ** 2
 
     noise = np.einsum("ik,ij,jk->k", axes.directions, error, axes.directions)
     allowed = (_INFORMATION_ERROR * np.maximum(axes.observed_share, 1e-3)) ** 2
     t, tconv = ratios(free.half_error - conditional.half_error - surface.score)
-    return Verdict(
-        is_still, t, float(tconv), float(shortfall), float((noise / allowed).max(initial=0))
-    )
+    return Verdict(t, float(tconv), float(shortfall), float((noise / allowed).max(initial=0)))

@@ -123,11 +123,13 @@ class Surface:
 class Axes:
     """Combinations of the scores that are uncorrelated in both spaces, with free variance 1.
 
-    The information along each is `observed_share`: what the unknown dyads leave of it.
+    The information along each is `observed_share`: what the unknown dyads leave of it. `is_still`
+    marks the scores that never change, alone or in a combination.
     """
 
     directions: Floats
     observed_share: Floats
+    is_still: Bools
 
     @staticmethod
     def of(free: Floats, conditional: Floats, active: Bools) -> Axes:
@@ -137,7 +139,8 @@ class Axes:
         kept = variances > 1e-10
         whitening = scale[:, None] * vectors[:, kept] / np.sqrt(variances[kept])
         missing, rotation = np.linalg.eigh(whitening.T @ conditional @ whitening)
-        return Axes(whitening @ rotation, 1 - missing)
+        is_still = active & ((vectors[:, ~kept] ** 2).sum(axis=1) > 1e-3)
+        return Axes(whitening @ rotation, 1 - missing, is_still)
 
 
 def climb(problem: Problem, samples: Sequence[Sample]) -> tuple[Surface, bool]:

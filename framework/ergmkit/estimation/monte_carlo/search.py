@@ -90,11 +90,11 @@ def _refine(
         if not in_time:
             stop = "its time ran out. Pass it as `init` to continue"
             break
-        if verdict.is_still.any() and surface.free.worth > _TIMES_TO_SEE_A_CHANGE * time:
+        if surface.axes.is_still.any() and surface.free.worth > _TIMES_TO_SEE_A_CHANGE * time:
             raise EstimationError(
-                f"The statistic of {listing(_names(problem)[verdict.is_still])} never changes in "
-                "the chains. The constraints hold it constant, or its estimate is infinite. Remove "
-                "the term, or fix its coefficient as an offset."
+                f"{listing(_names(problem)[surface.axes.is_still])}: this statistic, or a "
+                "combination of these, never changes in the chains. The constraints hold it "
+                "constant, or its estimate is infinite. Remove a term, or fix it as an offset."
             )
         if budget <= 0:
             stop = f"its chains mix too slowly, one independent draw in {time:,.0f} sweeps"
