@@ -54,12 +54,11 @@ def test_unknown_dyads_can_hide_all_the_mutual_ties():
     "terms", ["edges + absdiffcat('grade')", "edges + absdiffcat('grade') + mutual"]
 )
 def test_a_grade_gap_that_no_tie_spans(terms, constraints):
-    ties = [(0, 1), (1, 0), (1, 2), (2, 3), (4, 3)]
+    ties = [(0, 1), (1, 0), (1, 2), (4, 3)]
     net = network(
         ties,
         5,
         attributes={"grade": [7, 7, 8, 8, 9]},
-        nonrespondents=[3][:0],
         missing=[(0, 4), (3, 1)],
     )
     model = ek.Model(terms, constraints)
