@@ -51,7 +51,9 @@ class Problem:
     @cached_property
     def has_unknowns(self) -> bool:
         """Whether the observed statistics must be averaged over completions of the data."""
-        return self.target is None and bool(self.bound.completions.free)
+        if self.target is not None or not self.bound.net.unknown:
+            return False
+        return bool(self.bound.completions.free)
 
     @cached_property
     def origin(self) -> Floats:

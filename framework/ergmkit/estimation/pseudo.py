@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -62,7 +63,6 @@ class PseudoLikelihood:
     ) -> None:
         self.problem, self.resources, self.penalize = problem, resources, penalize
         bound = problem.bound
-        self._plan = observed_plan(bound)
         self._imputes = problem.has_unknowns and problem.estimated.any() and _needs_unknowns(bound)
         if sampled.complete or self._imputes:
             self.table = sampled
@@ -71,6 +71,10 @@ class PseudoLikelihood:
         else:
             self.table = self._table_of([bound.net.ties])
         self.value = math.nan
+
+    @cached_property
+    def _plan(self) -> Plan:
+        return observed_plan(self.problem.bound)
 
     def maximize(self, start: Floats) -> Estimate:
         if self._imputes:

@@ -135,7 +135,8 @@ class Table:
 
 def observed_dyads(bound: BoundModel) -> DyadSet:
     """The dyads that the design leaves free and the data settle."""
-    return bound.design.free_dyads(bound.net) - bound.net.unknown
+    free, unknown = bound.design.free_dyads(bound.net), bound.net.unknown
+    return free - unknown if unknown else free
 
 
 def observed_plan(bound: BoundModel) -> Plan:

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ergmkit.arrays import Floats
+from ergmkit.arrays import Bools, Floats
 from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan, has_veto, node_classes
 from ergmkit.errors import ModelError
@@ -21,7 +21,7 @@ from ergmkit.estimation.likelihood.paths import Likelihood, Paths
 from ergmkit.estimation.logistic import density_direction, rough_estimate
 from ergmkit.estimation.newton import ascend
 from ergmkit.estimation.problem import Problem, Resources
-from ergmkit.estimation.rows import observed_dyads, sampled_table
+from ergmkit.estimation.rows import observed_dyads, observed_plan, sampled_table
 from ergmkit.model.binding import BoundModel, Coefficients, bind
 from ergmkit.model.model import ModelLike
 from ergmkit.network.network import Network
@@ -64,7 +64,7 @@ def log_likelihood(
             return anchor[1] + paths.between(anchor[0], eta)
         if (emptied := _from_no_ties(problem, paths, eta)) is not None:
             return emptied
-        relative = paths.between(np.zeros(len(eta)), eta)
+        relative = _from_uniform(problem, theta, paths)
         uniform = _uniform(problem.bound)
         return replace(relative, absolute=False) if uniform is None else uniform + relative
 
@@ -77,9 +77,8 @@ def null_log_likelihood(fit: Fit) -> Likelihood:
             return uniform
         if not fit.likelihood.absolute:
             return Likelihood(0.0, absolute=False)
-        eta = problem.bound.eta(fit.estimate.theta)
-        paths = _paths(problem, resources, None, None)
-        return fit.likelihood - paths.between(np.zeros(len(eta)), eta)
+        paths = Paths(problem, resources, None, None)
+        return fit.likelihood - _from_uniform(problem, fit.estimate.theta, paths)
 
 
 def log_likelihood_ratio(
@@ -154,23 +153,43 @@ def _paths(problem: Problem, resources: Resources, bridges: object, precision: o
     return Paths(problem, resources, count, None if precision is None else float(precision))
 
 
+def _submodel(problem: Problem, theta: Floats, kept: Bools) -> tuple[Problem, Bools]:
+    """The problem with only some terms, and which statistics those have."""
+    bound = problem.bound
+    terms = tuple(term for term, keep in zip(bound.terms, kept, strict=True) if keep)
+    coefs = np.repeat(kept, [len(term.coef_names) for term in bound.terms])
+    fixed = np.where(problem.is_shape, theta, problem.fixed)[coefs]
+    stats = np.repeat(kept, [len(term.names) for term in bound.terms])
+    return Problem(BoundModel(bound.model, bound.net, terms), fixed), stats
+
+
+def _placed(own: Floats, stats: Bools) -> Floats:
+    eta = np.zeros(len(stats))
+    eta[stats] = own
+    return eta
+
+
 def _solvable_submodel(problem: Problem, theta: Floats) -> tuple[Floats, Likelihood] | None:
     """The best weights for the dyad-independent terms alone, and their exact log-likelihood."""
-    bound = problem.bound
-    independent = np.array([term.independent for term in bound.terms])
-    for kept in (independent, node_classes(bound.terms, bound.net)[1]):
-        coefs = np.repeat(kept, [len(term.coef_names) for term in bound.terms])
-        if not kept.any():
-            break
-        terms = tuple(term for term, keep in zip(bound.terms, kept, strict=True) if keep)
-        fixed = np.where(problem.is_shape, theta, problem.fixed)[coefs]
-        part = Problem(BoundModel(bound.model, bound.net, terms), fixed)
-        if (exact := ExactLikelihood.of(part)) is not None:
-            own = part.bound.eta(_near_maximum(part, exact))
-            eta = np.zeros(len(bound.stat_names))
-            eta[np.repeat(kept, [len(term.names) for term in bound.terms])] = own
-            return eta, Likelihood(exact.value(own))
+    terms = problem.bound.terms
+    for kept in (np.array([t.independent for t in terms]), node_classes(terms, problem.bound.net)[1]):
+        if kept.any():
+            part, stats = _submodel(problem, theta, kept)
+            if (exact := ExactLikelihood.of(part)) is not None:
+                own = part.bound.eta(_near_maximum(part, exact))
+                return _placed(own, stats), Likelihood(exact.value(own))
     return None
+
+
+def _from_uniform(problem: Problem, theta: Floats, paths: Paths) -> Likelihood:
+    """The gain over all weights being zero. Dependent terms join only once the graphs are sparse."""
+    eta, kept = problem.bound.eta(theta), np.array([t.independent for t in problem.bound.terms])
+    if kept.all() or not kept.any():
+        return paths.between(np.zeros(len(eta)), eta)
+    part, stats = _submodel(problem, theta, kept)
+    own = part.bound.eta(rough_estimate(part, sampled_table(Chain(observed_plan(part.bound)))))
+    first = Paths(part, paths.resources, paths.bridges, paths.precision)
+    return first.between(np.zeros(len(own)), own) + paths.between(_placed(own, stats), eta)
 
 
 def _near_maximum(problem: Problem, exact: ExactLikelihood) -> Floats:

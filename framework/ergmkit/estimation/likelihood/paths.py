@@ -71,8 +71,9 @@ class _Bridge:
         draws = self.chain.run(math.ceil(sweeps / spacing), spacing * self.sweep) @ self.slope
         if self.chain.n_ties > self._most_ties:
             raise DegeneracyError(
-                "Graphs simulated on the way to these coefficients fill with ties, so their "
-                "likelihood cannot be measured. Use a converged maximum likelihood fit."
+                f"Graphs simulated on the way to these coefficients pass {self._most_ties:,} ties, "
+                "so the likelihood cannot be measured. Check that the fit has converged, or take "
+                "the difference between two nearby models with `log_likelihood_ratio`."
             )
         time = float(autocorrelation_times(draws[None, :, None])[0])
         self.mean, self.spread, self.time = draws.mean(), draws.std(ddof=1), time * spacing
