@@ -84,6 +84,11 @@ FAMILIES = {
     "triads": (DIXON, "mutual + ttriple + ctriple + triadcensus"),
     "cycles": (DIXON, "cycle(3:4)"),
 }
+LARGE_FAMILIES = {
+    "attributes": "nodematch('grade') + nodemix('race') + nodefactor('sex') + absdiff('grade')",
+    "degrees": "idegree(0:5) + ostar(2:3) + gwidegree(0.5, fixed=TRUE)",
+    **{name: FAMILIES[name][1] for name in ("shared partners", "triads", "cycles")},
+}
 
 
 def all_cases():
@@ -92,6 +97,9 @@ def all_cases():
         yield Case("fits", name, folder, "fit", formula, peer_seeds=2)
         yield Case("fits with log-likelihood", name, folder, "loglik", formula, peer_seeds=1)
     for name, (folder, formula) in FAMILIES.items():
+        yield Case("statistics", name, folder, "statistics", formula, seeds=1, peer_seeds=1)
+    for name, formula in LARGE_FAMILIES.items():
+        name, folder = f"{name}, 2,557 pupils", "schools/addhealth-50"
         yield Case("statistics", name, folder, "statistics", formula, seeds=1, peer_seeds=1)
     for name in ("faux.magnolia.high", "faux.dixon.high"):
         for task in ("mple", "gof", "probabilities"):

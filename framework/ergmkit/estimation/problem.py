@@ -34,12 +34,6 @@ class Problem:
         return np.isnan(self.fixed)
 
     @cached_property
-    def is_curved(self) -> Bools:
-        """Which of the estimated coefficients belong to a curve."""
-        marks = [term.curve is not None for term in self.bound.terms for _ in term.coef_names]
-        return np.array(marks, bool)[self.estimated]
-
-    @cached_property
     def lower(self) -> Floats:
         """The least value of each coefficient."""
         lower = np.full(len(self.fixed), -np.inf)

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass
 from difflib import get_close_matches
-from functools import cache
+from functools import cache, lru_cache
 from importlib.metadata import EntryPoint, distributions
 from opcode import opmap
 from typing import TYPE_CHECKING, Any, TypeVar
@@ -65,6 +65,14 @@ def installed() -> tuple[tuple[Entry, ...], tuple[str, ...]]:
     return tuple(entry for some in entries.values() for entry in some), tuple(unreadable)
 
 
+@lru_cache(maxsize=1)
+def _by_name(entries: tuple[Entry, ...]) -> dict[str, list[Entry]]:
+    index: dict[str, list[Entry]] = {}
+    for entry in entries:
+        index.setdefault(entry.point.name, []).append(entry)
+    return index
+
+
 def distribution_of(module: str) -> str | None:
     """The distribution that supplies a module, if it is ergmkit or a plugin."""
     package = module.partition(".")[0]
@@ -89,11 +97,9 @@ class Registry:
     def entries(self, name: str | None = None) -> list[Entry]:
         """What is installed, or installed under one name, with built-ins first."""
         group = f"ergmkit.{self.kind}s"
-        found = (
-            entry
-            for entry in installed()[0]
-            if name in (None, entry.point.name) and entry.point.group == group
-        )
+        everything = installed()[0]
+        named = everything if name is None else _by_name(everything).get(name, [])
+        found = (entry for entry in named if entry.point.group == group)
         return sorted(found, key=lambda entry: (not entry.is_built_in, entry.distribution))
 
     def names(self) -> list[str]:

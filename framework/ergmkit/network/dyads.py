@@ -122,7 +122,15 @@ class DyadSet:
 
     def row_sizes(self, among: Bools | None = None) -> Ints:
         """How many heads each row has, counting only those marked in `among`."""
-        counted = np.ones(self.n, bool) if among is None else among
+        return self._all_row_sizes if among is None else self._row_sizes(among)
+
+    @cached_property
+    def _all_row_sizes(self) -> Ints:
+        sizes = self._row_sizes(np.ones(self.n, bool))
+        sizes.flags.writeable = False
+        return sizes
+
+    def _row_sizes(self, counted: Bools) -> Ints:
         listed = np.array([counted[pattern.listed].sum() for pattern in self.patterns])
         sizes = np.where(self._inverted, counted.sum() - listed, listed)[self.pattern_of]
         nodes = np.arange(self.n)

@@ -146,15 +146,15 @@ class Axes:
 def climb(problem: Problem, samples: Sequence[Sample]) -> tuple[Surface, bool]:
     """Go up the likelihood as far as the last sample can see. True if that reaches the top."""
     surface, stride = Surface(problem, samples, samples[-1].theta), 0.7
-    origin = surface.theta[problem.estimated]
+    origin, is_shape = surface.theta[problem.estimated], problem.is_shape[problem.estimated]
     for _ in range(30):
         step, length = surface.newton_step()
         if length < _AT_TOP:
             return surface, True
-        bend = np.abs(step[problem.is_curved]).max(initial=0)
+        bend = np.abs(step[is_shape]).max(initial=0)
         step /= max(1, length / stride, 2 * bend / _MOST_BEND)
         ahead = Surface(problem, samples, problem.moved(surface.theta, step))
-        bent = np.abs(ahead.theta[problem.estimated] - origin)[problem.is_curved].max(initial=0)
+        bent = np.abs(ahead.theta[problem.estimated] - origin)[is_shape].max(initial=0)
         rises = (surface.score + ahead.score) @ step > 0
         if ahead.efficiency >= _LEAST_EFFICIENCY and rises and bent <= _MOST_BEND:
             surface = ahead

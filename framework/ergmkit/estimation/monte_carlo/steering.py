@@ -100,8 +100,8 @@ class Steering:
             np.divide((squares**2).sum(axis=0), totals, out=totals * 0 + 1, where=totals > 0)
         )
         reach = _MOST_PUSH / unit
-        is_curved = self.problem.is_curved
-        reach[is_curved] = np.minimum(reach[is_curved], 0.5)  # a curve's slope holds only nearby
+        is_shape = self.problem.is_shape[self.problem.estimated]
+        reach[is_shape] = np.minimum(reach[is_shape], 0.5)  # a curve's slope holds only nearby
         return response + np.diag(0.003 * np.diag(response) + (2 * _MOST_PUSH / reach) ** 2), reach
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import Any, Literal
 
 from ergmkit.errors import FormulaError, LimitError
@@ -224,6 +225,7 @@ class _Parser:
         return label
 
 
+@lru_cache(maxsize=64)
 def parse(source: str) -> Node:
     if len(source) > MOST_CHARACTERS:
         raise LimitError(

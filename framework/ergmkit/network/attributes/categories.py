@@ -130,11 +130,11 @@ def _cells(
         name, cells, missing = _cells(net, attr.attr, na, mode)
         return name, attr(cells), missing
     table = columns(net, attr, mode)
-    if na is None:
+    places, missing = np.flatnonzero(in_mode(net, mode)), np.zeros(net.n, bool)
+    missing[places] = table.isna().to_numpy().any(axis=1)
+    if na is None and missing.any():
         require_present(table, _TREATMENTS)
-    table = table.set_axis(np.flatnonzero(in_mode(net, mode)))
-    missing = np.zeros(net.n, bool)
-    missing[table.index] = table.isna().any(axis=1)
+    table = table.set_axis(places)
     parts = [_filled(_exploded(column), na) for _, column in table.items()]
     cells = parts[0] if len(parts) == 1 else _combined(parts, keep_missing=na == "level")
     return ".".join(map(str, table.columns)), cells, missing

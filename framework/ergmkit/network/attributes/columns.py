@@ -42,7 +42,7 @@ Attribute: TypeAlias = (
 
 def columns(net: Network, attr: Attribute, mode: int | None = None) -> pd.DataFrame:
     """One named column for each attribute meant, for all nodes or those of one mode."""
-    ids = net.ids[in_mode(net, mode)]
+    ids = net.ids if mode is None else net.ids[in_mode(net, mode)]
     if isinstance(attr, Expression):
         return _computed(net, ids, attr.evaluate(net.nodes), attr.label)
     if isinstance(attr, Verbatim):
@@ -58,7 +58,9 @@ def columns(net: Network, attr: Attribute, mode: int | None = None) -> pd.DataFr
     names = list(attr) if isinstance(attr, list | tuple) else [attr]
     if not names or not all(isinstance(name, str) for name in names):
         raise ModelError(f"{attr!r} is not an attribute. Give its name, in quotes.")
-    return pd.concat([_named(net, str(name)) for name in names], axis=1)[in_mode(net, mode)]
+    found = [_named(net, str(name)) for name in names]
+    table = found[0].to_frame() if len(found) == 1 else pd.concat(found, axis=1)
+    return table if mode is None else table[in_mode(net, mode)]
 
 
 def in_mode(net: Network, mode: int | None) -> Bools:
@@ -68,7 +70,8 @@ def in_mode(net: Network, mode: int | None) -> Bools:
 
 def require_present(table: pd.DataFrame, remedy: str) -> None:
     for name, column in table.items():
-        if len(absent := column.index[column.isna()]):
+        if column.hasnans:
+            absent = column.index[column.isna()]
             raise DataError(
                 f"The attribute {name!r} is missing for {len(absent):,} of {len(column):,} nodes: "
                 f"{listing(absent)}. Fill it in, or pass {remedy}."
