@@ -5,12 +5,12 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from support.small import enumerated, network, random_network
 
 import ergmkit as ek
 from ergmkit.constraints import bd
 from ergmkit.network.dyads import DyadSet
 from ergmkit.testing import enumerate_graphs
+from support.small import enumerated, network, random_network
 
 GROUPS = {"g": list("aabba"), "h": list("uvuvv"), "x": [0.3, -1.2, 0.8, 2.0, -0.4]}
 TIES = [(0, 1), (0, 2), (1, 3), (3, 2)]

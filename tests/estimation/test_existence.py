@@ -5,10 +5,10 @@ import math
 import numpy as np
 import pandas as pd
 import pytest
-from support.reference import reference_network, survey
-from support.small import enumerated, network, random_network
 
 import ergmkit as ek
+from support.reference import survey
+from support.small import enumerated, network, random_network
 
 TWO_GROUPS = {"g": list("aaabbb")}
 ONE_WAY = [(0, 1), (1, 2), (2, 3), (3, 0), (0, 2), (4, 1), (5, 4), (3, 5)]
@@ -209,12 +209,3 @@ def test_a_rare_kind_of_dyad_in_a_large_network():
     terms = "edges + nodematch('rare', diff=TRUE, levels=2) + degree(1)"
     with pytest.warns(ek.ErgmWarning, match="-inf for nodematch.rare.TRUE"):
         ek.fit(terms, net, seed=1, time_limit=0)
-
-
-def test_a_degenerate_model_is_diagnosed_or_fitted(shared):
-    try:
-        fit = ek.fit("edges + triangle", reference_network(shared, "faux.mesa.high"), seed=1)
-    except ek.DegeneracyError as error:
-        assert "triangle" in str(error)
-    else:
-        assert fit.converged

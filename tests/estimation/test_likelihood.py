@@ -7,10 +7,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from support.fits import fit_at
-from support.small import enumerated, network, random_network
 
 import ergmkit as ek
+from support.fits import fit_at
+from support.small import enumerated, network, random_network
 
 ARCS = [(0, 1), (1, 0), (1, 2), (2, 3), (0, 2)]
 EDGES = [(0, 1), (1, 2), (0, 2), (2, 3), (4, 5)]

@@ -4,11 +4,10 @@ import numpy as np
 import pytest
 from scipy.optimize import minimize
 from scipy.special import expit
-from support.small import network, random_network
 
 import ergmkit as ek
 from ergmkit.estimation.fit import fit_quietly
-
+from support.small import network, random_network
 
 CLUSTERED = sorted(
     {

@@ -5,9 +5,9 @@ import math
 
 import numpy as np
 import pytest
-from support.reference import reference_network, school, survey
 
 import ergmkit as ek
+from support.reference import reference_network, survey
 
 
 @pytest.mark.parametrize("index", range(15))

@@ -49,7 +49,8 @@ def tie_probabilities(
     with serial_algebra():
         eta = problem.bound.eta(fit.estimate.theta)
         chances = _chances(problem, eta, dyads, marginal, *sampling)
-    return net.dyad_table(wanted).assign(probability=chances)
+    source, target = (net.ids.take(end) for end in wanted.T)
+    return pd.DataFrame({"source": source, "target": target, "probability": chances}, copy=False)
 
 
 def _all_dyads(net: Network) -> Ints:
@@ -58,12 +59,15 @@ def _all_dyads(net: Network) -> Ints:
             f"The network has {count:,} dyads, but a table of them all may have at most "
             f"{MOST_DYADS:,} rows. Choose some with `pairs`."
         )
-    wanted = ~np.eye(net.n, dtype=bool) if net.mode is None and net.directed else None
-    if net.mode is not None:
-        tails, heads = np.meshgrid(*(np.flatnonzero(net.mode == k) for k in (0, 1)), indexing="ij")
-        return np.column_stack([tails.ravel(), heads.ravel()]).astype(np.int32)
-    ends = np.triu_indices(net.n, 1) if wanted is None else np.nonzero(wanted)
-    return np.column_stack(ends).astype(np.int32)
+    nodes = np.arange(net.n, dtype=np.int32)
+    tails, heads = (nodes, nodes) if net.mode is None else (nodes[net.mode == k] for k in (0, 1))
+    dyads, done = np.empty((count, 2), np.int32), 0
+    for tail in tails.tolist():
+        if net.mode is None:
+            heads = np.delete(nodes, tail) if net.directed else nodes[tail + 1 :]
+        row = dyads[done : done + len(heads)]
+        row[:, 0], row[:, 1], done = tail, heads, done + len(heads)
+    return dyads
 
 
 def _chosen_dyads(net: Network, pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> Ints:
@@ -128,4 +132,5 @@ def _averaged(plan: Plan, eta: Floats, dyads: Ints, graphs: Iterable[Ints]) -> F
         chain.weigh(eta)
         add_chances(chain, dyads, totals)
         count += 1
-    return totals / count
+    totals /= count
+    return totals

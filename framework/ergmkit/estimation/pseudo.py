@@ -128,35 +128,30 @@ class PseudoLikelihood:
 
     def _maximize_over_imputations(self, theta: Floats) -> Estimate:
         """Impute at the estimate, estimate from the imputations, and repeat until it stays."""
-        bound, estimated = self.problem.bound, self.problem.estimated
-        enough = np.clip(
-            _IMPUTED_DYADS // len(self._plan.free), _LEAST_IMPUTATIONS, _MOST_IMPUTATIONS
-        )
+        problem, bound = self.problem, self.problem.bound
+        affordable = _IMPUTED_DYADS // len(self._plan.free)
+        enough = int(np.clip(affordable, _LEAST_IMPUTATIONS, _MOST_IMPUTATIONS))
         ensemble, count = self._ensemble(bound.completions, None), _EARLY_IMPUTATIONS
-        spacing = self._settle(ensemble, theta)
+        spacing, settled = self._settle(ensemble, theta), False
         for _ in range(_MOST_ROUNDS):
             ensemble.burn_in(bound.eta(theta), spacing)
-            graphs, _ = self._draw(ensemble, int(count), spacing)
+            graphs, _ = self._draw(ensemble, count, spacing)
             self.table = self._table_of(graphs)
             summit = self._climb(theta)
-            step, theta = summit.theta[estimated] - theta[estimated], summit.theta
-            is_near = step @ summit.local.information @ step < 0.25 * len(step) / math.sqrt(count)
-            if not summit.converged and count == enough:
+            distance = 0.0  # squared, in standard errors
+            if summit.converged:  # a few imputations may be separated where more are not
+                step = summit.theta[problem.estimated] - theta[problem.estimated]
+                theta, distance = summit.theta, float(step @ summit.local.information @ step)
+            is_near = distance < 0.25 * problem.estimated.sum() / math.sqrt(count)
+            if (settled := is_near and count == enough) or self.resources.seconds_left <= 0:
                 break
-            if (is_near and count == enough) or self.resources.seconds_left <= 0:
-                break
-            if is_near or not summit.converged or step @ summit.local.information @ step < 1:
-                count = enough
-            if not summit.converged:
-                theta = self.problem.moved(theta, -step)
+            count = enough if is_near or distance < 1 else count
         estimate = self._estimate(summit)
         scores = np.array([self._score(ties, summit.theta) for ties in graphs])
         error = estimate.covariance @ mean_covariance(scores[None]) @ estimate.covariance
-        estimate = replace(estimate, mc_covariance=error)
-        if summit.converged and not (is_near and count == enough):
-            note = "The estimate was still moving between rounds of imputation. Use method='mle'."
-            return replace(estimate, converged=False).noting(note)
-        return estimate
+        estimate = replace(estimate, mc_covariance=error, converged=summit.converged and settled)
+        note = "The estimate was still moving between rounds of imputation. Use method='mle'."
+        return estimate if settled else estimate.noting(note)
 
     def sandwich(self, estimate: Estimate) -> Estimate:
         """Replace the naive covariance, from the pseudo-scores of graphs simulated at the estimate.

@@ -59,9 +59,10 @@ def combination(problem: Problem, direction: Floats, scale: Floats) -> Estimatio
 
 
 def unreachable(problem: Problem, gap: Floats, scale: Floats) -> EstimationError:
+    names = listing(_parts(problem, gap / scale**2, scale, 0.05))
     return EstimationError(
-        f"No graphs average to these targets; see {listing(_parts(problem, gap / scale**2, scale, 0.05))}"
-        ". Check them against each other, the number of nodes and the constraints."
+        f"No graphs average to these targets. Check those of {names} against each other, the "
+        "number of nodes and the constraints."
     )
 
 

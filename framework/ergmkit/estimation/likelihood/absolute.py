@@ -172,7 +172,10 @@ def _placed(own: Floats, stats: Bools) -> Floats:
 def _solvable_submodel(problem: Problem, theta: Floats) -> tuple[Floats, Likelihood] | None:
     """The best weights for the dyad-independent terms alone, and their exact log-likelihood."""
     terms = problem.bound.terms
-    for kept in (np.array([t.independent for t in terms]), node_classes(terms, problem.bound.net)[1]):
+    for kept in (
+        np.array([t.independent for t in terms]),
+        node_classes(terms, problem.bound.net)[1],
+    ):
         if kept.any():
             part, stats = _submodel(problem, theta, kept)
             if (exact := ExactLikelihood.of(part)) is not None:
@@ -182,7 +185,7 @@ def _solvable_submodel(problem: Problem, theta: Floats) -> tuple[Floats, Likelih
 
 
 def _from_uniform(problem: Problem, theta: Floats, paths: Paths) -> Likelihood:
-    """The gain over all weights being zero. Dependent terms join only once the graphs are sparse."""
+    """The gain over all weights being zero. Dependent terms join once the graphs are sparse."""
     eta, kept = problem.bound.eta(theta), np.array([t.independent for t in problem.bound.terms])
     if kept.all() or not kept.any():
         return paths.between(np.zeros(len(eta)), eta)
