@@ -58,8 +58,8 @@ class Hope:
     Attributes:
         scores: The measures of each split, for the models and the baselines.
         predictions: Each scored cell: source, target, whether it is a tie, and its probability.
-        refits: The estimate of each term after hiding, whether an earlier sample was reweighted
-            for it, and whether it converged.
+        refits: The estimate of each term after hiding, whether it was reached from the full fit's
+            sample, and whether it converged.
         seed: Repeats this run, also if none was given.
         options: The other arguments of `hope` that the scores depend on.
     """

@@ -16,6 +16,7 @@ import pandas as pd
 from ergmkit.batch.runner import Key, keyed_seed, run_pieces
 from ergmkit.batch.store import lasting_seed
 from ergmkit.errors import DataError, ErgmWarning, listing
+from ergmkit.estimation.result import Fit
 from ergmkit.imputation.hope.evaluation import Refitting
 from ergmkit.imputation.hope.run import checked_settings, hope, named_models
 from ergmkit.imputation.hope.scores import BASELINES, MEASURES
@@ -73,7 +74,7 @@ def study(
     settings = checked_settings(draws, refit, fix_coef, allow_unconverged)
     nets, root = _named_networks(networks), lasting_seed(seed, folder)
     given = nested_models() if models is None else named_models(models)
-    named = {name: as_model(model) for name, model in given.items()}
+    named = {name: m.model if isinstance(m, Fit) else as_model(m) for name, m in given.items()}
     hiding = {name: value for name, value in scheme.options.items() if name != "hide_rows"}
     options = _Options(
         {**hiding, **vars(settings), "method": method, "offset": offset},
