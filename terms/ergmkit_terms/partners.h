@@ -65,6 +65,15 @@ static inline uint64_t eight_in_circle(const circle *set, ek_nodes list, int32_t
     return ~(lacking | lacking >> 1) & ONES >> 8 * (beyond > 0 ? beyond : 0);
 }
 
+/* Whether any neighbour of a node is also one of the focus. */
+static inline int meets_focus(const ek_graph *graph, ek_node node) {
+    ek_nodes list = ek_all_neighbors(graph, node);
+    int met = 0;
+    for (int32_t first = 0; first < list.count; first += 8)
+        for (int k = 0; k < 8; k++) met |= graph->relation[list.ids[first + k]];
+    return met;
+}
+
 /* How many of the circle have the relation `way` to `node`. */
 static ALWAYS_INLINE int32_t count_shared(const ek_graph *graph, const circle *set, ek_node node, int way,
                                    int by_rows) {

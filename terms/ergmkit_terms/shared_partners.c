@@ -76,10 +76,15 @@ static ALWAYS_INLINE void add_change(const inputs *in, const ek_graph *graph, ek
                               ek_changes *out, int by_rows) {
     int relation = graph->relation[head], gained = graph->directed ? EK_OUT : EK_BOTH;
     tally t = {in, graph, out, 0, relation & EK_OUT};
-    circle own = open_circle(graph, tail, (int)in->first_leg, by_rows);
-    count_pair(&t, count_shared(graph, &own, head, (int)in->second_leg, by_rows), in->tied - in->untied);
-    at_end(&t, tail, head, gained, relation, 1, by_rows);
-    at_end(&t, head, tail, reversed(gained), reversed(relation), 0, by_rows);
+    if (!by_rows && in->untied == 0 && !meets_focus(graph, head)) { /* most dyads of a large graph */
+        count_pair(&t, 0, in->tied);
+    } else {
+        circle own = open_circle(graph, tail, (int)in->first_leg, by_rows);
+        int32_t partners = count_shared(graph, &own, head, (int)in->second_leg, by_rows);
+        count_pair(&t, partners, in->tied - in->untied);
+        at_end(&t, tail, head, gained, relation, 1, by_rows);
+        at_end(&t, head, tail, reversed(gained), reversed(relation), 0, by_rows);
+    }
     if (!in->is_histogram) ek_add(out, 0, t.sum);
 }
 

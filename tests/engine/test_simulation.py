@@ -159,3 +159,12 @@ def test_monte_carlo_errors_match_an_autoregression():
     np.testing.assert_allclose(autocorrelation_times(sample)[[0, 2]], [19, 1], rtol=0.1)
     expected = [[100, 100, 0], [100, 101, 0], [0, 0, 0]]
     np.testing.assert_allclose(mean_covariance(sample) * 80_000, expected, rtol=0.1)
+
+
+@pytest.mark.parametrize("pull", [15, np.inf])
+def test_a_row_held_at_its_cap_by_the_model_still_moves(pull):
+    model = ek.Model("edges + nodeocov(~x == 0)", bd(maxout=1))
+    sim = ek.simulate(model, empty(30), [-4, pull], 300, seed=1, burnin=5000, interval=8 * 30 * 4)
+    heads = pd.Series([ties[0, 1] for ties in sim.drawn_ties])
+    assert heads.nunique() == 29
+    assert (heads == heads.shift()).mean() < 0.15

@@ -4,17 +4,22 @@
 
 #include "chain.h"
 
+static inline double larger(double a, double b) { return a > b ? a : b; }
+
 /* A whole number with the given mean. */
 static inline int64_t about(ek_rng *rng, double mean) {
     return mean > 0 ? (int64_t)(mean + ek_random(rng)) : 0;
 }
 
-static double swaps_per_tie(const ek_chain *chain, ek_node tail) {
+/* Swaps keep the out-degree, so their number may depend on it. */
+static double swaps_for(const ek_chain *chain, ek_node tail) {
     const ek_mix *mix = &chain->plan->mix;
-    if (chain->plan->pinned_row[tail]) return mix->pinned_swaps;
-    if (mix->swaps >= 0) return mix->swaps;
-    /* A swap costs about as much as a whole row of toggles, so it pays only in crowded rows. */
-    return 0.001 + (chain->visits.blocked > 0.5 ? 2 * chain->visits.blocked - 1 : 0);
+    const visit_rates *visits = &chain->visits;
+    int32_t ties = ek_degree(chain->graph, tail, EK_OUT);
+    double asked = chain->plan->pinned_row[tail] ? mix->pinned_swaps : 0;
+    if (mix->swaps >= 0 || !ties) return ties * larger(asked, mix->swaps);
+    /* A swap costs about as much as a whole row of toggles, so it pays only where they fail. */
+    return ties * larger(larger(asked, 0.001), 2 * visits->blocked - 1) + visits->has_stuck_tie[tail];
 }
 
 static ek_status make_own_moves(ek_chain *chain, int64_t times) {
@@ -43,9 +48,7 @@ static ek_status update_next_row(ek_chain *chain) {
     if (chain->visits.tuning) visits_follow_boost(&chain->visits, plan, &chain->table);
 
     if (plan->mix.toggles) TRY(toggle_row(chain, tail));
-    /* Swaps keep the out-degree, so their number may depend on it. */
-    double swaps = swaps_per_tie(chain, tail) * ek_degree(chain->graph, tail, EK_OUT);
-    for (int64_t left = about(rng, swaps); left--;) TRY(swap_in_row(chain, tail));
+    for (int64_t left = about(rng, swaps_for(chain, tail)); left--;) TRY(swap_in_row(chain, tail));
     for (int64_t left = about(rng, plan->mix.redraws); left--;) TRY(redraw_in_row(chain, tail));
     for (int64_t left = about(rng, plan->mix.rewires); left--;) TRY(rewire(chain));
     return plan->n_rules ? make_own_moves(chain, about(rng, plan->mix.own_moves)) : EK_OK;

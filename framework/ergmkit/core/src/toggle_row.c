@@ -82,7 +82,10 @@ static inline ek_status offer(ek_chain *chain, ek_node tail, ek_node head, int32
     if (lifted) TRY(flip(chain, tail, head, 0));
     TRY(evaluate(chain, tail, head, row, &log_odds));
     chain->tally.evaluated++;
-    if (visits->tuning && !present) learn_boost(visits, setting, row, exp(log_odds));
+    if (visits->tuning) {
+        if (!present) learn_boost(visits, setting, row, exp(log_odds));
+        visits->has_stuck_tie[tail] |= present && log_odds > STUCK_LOG_ODDS;
+    }
     if (!(step * log_odds > bar)) return lifted ? flip(chain, tail, head, 1) : EK_OK;
 
     if (!lifted) TRY(flip(chain, tail, head, !present));
@@ -132,6 +135,7 @@ static inline ek_node next_visit(ek_chain *chain, int32_t block, const int32_t *
 ek_status toggle_row(ek_chain *chain, ek_node tail) {
     const int32_t *rows = table_rows(&chain->table, chain->plan, tail);
     graph_focus(chain->graph, tail);
+    if (chain->visits.tuning) chain->visits.has_stuck_tie[tail] = 0;
     ek_nodes neighbors = ek_all_neighbors(chain->graph, tail);
     for (int32_t k = 0; k < neighbors.count; k++) {
         enqueue(chain, neighbors.ids[k]);

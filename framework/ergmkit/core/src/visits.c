@@ -12,8 +12,9 @@ ek_status visits_allocate(visit_rates *visits, const ek_plan *plan, const class_
     visits->far_rate = calloc(table->n_rows, sizeof(double));
     visits->far_chance = calloc(table->n_rows, sizeof(double));
     visits->far_end = calloc((size_t)plan->n_classes * plan->n_classes + 1, sizeof(double));
-    return visits->odds && visits->far_rate && visits->far_chance && visits->far_end ? EK_OK
-                                                                                     : EK_NO_MEMORY;
+    visits->has_stuck_tie = calloc((size_t)plan->n + 1, 1);
+    int has_rates = visits->odds && visits->far_rate && visits->far_chance && visits->far_end;
+    return has_rates && visits->has_stuck_tie ? EK_OK : EK_NO_MEMORY;
 }
 
 void visits_free(visit_rates *visits) {
@@ -21,6 +22,7 @@ void visits_free(visit_rates *visits) {
     free(visits->far_rate);
     free(visits->far_chance);
     free(visits->far_end);
+    free(visits->has_stuck_tie);
 }
 
 static void lay_out_far_rates(visit_rates *visits, const ek_plan *plan, const class_table *table) {

@@ -13,6 +13,7 @@ enum {
     MOST_WALKS = 7,
     SETTINGS = 2 * (MOST_WALKS + 1),
     FAR = 0,
+    STUCK_LOG_ODDS = 8,
     HUB_DEGREE = 64 /* walks through busier nodes say little and cost much */
 };
 
@@ -23,6 +24,7 @@ typedef struct {
     double *far_rate, *far_chance;  /* by table row: arrivals at one head, and P(at least one) */
     double *far_end;                /* classes x classes: cumulative arrivals */
     double far_boost;               /* as used in those three */
+    uint8_t *has_stuck_tie;         /* by node: a toggle would hardly ever drop one of its ties */
     double least_far_boost, most_boost;
     double blocked, offers;         /* share of recent offers to add that bounds turned away */
 } visit_rates;
