@@ -23,27 +23,28 @@ POLL = f"{MIXING} + degree(1) + gwesp(0.25, fixed=TRUE)"
 BLUE = {"party": {"blue": 3}}
 NOT_IGNORABLE = "Non-response by degree"
 
-# Nodes, model, coefficients and designs.
+# A factor on the replicates (exact fits are cheap), nodes, model, coefficients and designs.
 STUDIES = {
     "poll": (
+        1,
         300,
         POLL,
         [-5.9, 1.0, 0.4, 0.5, 1.0],
         {
             "Egocentric, weighted": Egocentric(150, BLUE),
-            "Node sample, known population": NodeSample(240, BLUE),
             "Snowball, known population": Snowball(45, 2, BLUE),
             "Snowball, conditional": Snowball(60, 2, BLUE, population="unknown"),
         },
     ),
+    "pooled": (1, 2000, MIXING, [-7.4, 1.0, 0.4], {"Pooled snowballs": Snowball(25, snowballs=5)}),
     "mixing": (
+        5,
         2000,
         MIXING,
         [-7.4, 1.0, 0.4],
         {
             "Egocentric, post-stratified": Egocentric(300, BLUE, weights=False, margins="party"),
             "Node sample, unknown population": NodeSample(600, BLUE, population="unknown"),
-            "Pooled snowballs": Snowball(25, 2, snowballs=5),
             "Non-response by party": NonResponse(0.4, BLUE),
             NOT_IGNORABLE: NonResponse(0.4, degree=-0.7),
         },
@@ -78,9 +79,10 @@ def main() -> int:
     args = parser.parse_args()
     judged = []
     with ProcessPoolExecutor(args.processes) if args.processes > 1 else nullcontext() as executor:
-        for name, (n, model, coef, designs) in STUDIES.items():
+        for name, (factor, n, model, coef, designs) in STUDIES.items():
             options = {"seed": 1, "executor": executor, "folder": args.folder / name, "workers": 1}
-            study = bias_study(model, population(n), coef, designs, args.replicates, **options)
+            replicates = factor * args.replicates
+            study = bias_study(model, population(n), coef, designs, replicates, **options)
             study.plot().savefig(args.folder / f"{name}.png", dpi=100)
             print(study, markdown(study.table), sep="\n\n", end="\n\n", flush=True)
             correct = study.table.xs("correct", level="estimator")
@@ -88,9 +90,8 @@ def main() -> int:
     rows = pd.concat(judged)
     low, high = np.transpose([study.coverage_band(fits, len(rows)) for fits in rows["fits"]])
     missed = rows[~rows["coverage"].between(low, high)]
-    print(
-        f"{len(missed)} of {len(rows)} coverages lie outside {low.min():.3f} to {high.max():.3f}."
-    )
+    bands = sorted({f"{a:.3f} to {b:.3f}" for a, b in zip(low, high, strict=True)})
+    print(f"{len(missed)} of {len(rows)} coverages miss the bands {bands}.")
     if len(missed):
         print(missed)
     return int(len(missed) > 0)

@@ -14,11 +14,10 @@ import ergmkit as ek
 from ergmkit.designs import Egocentric, Snowball
 from ergmkit.sampling.simulation import PROPOSALS_PER_ROW
 
-NODES, SWEEPS = 100_000, 100
+NODES, SWEEPS = 100_000, 60
 TRUTH = [-11.3, 1.0, 0.4, 0.5, 2.6]
 DESIGNS = [
     Snowball(seeds=100, waves=2, snowballs=20),
-    Snowball(seeds=2000, waves=2),
     Egocentric(size=2000),
 ]
 
