@@ -96,6 +96,12 @@ def test_a_steep_path_gets_more_bridges():
     assert ratio.se < 10
 
 
+def test_a_path_across_a_phase_transition_is_refused():
+    fit = fit_at(ek.Model("edges + triangle"), random_network(30, 0.1, 1, False), [-3, 2])
+    with pytest.raises(ek.DegeneracyError, match="another phase"):
+        _ = fit.loglik
+
+
 def test_coefficients_that_rule_out_the_data():
     ratio = ek.log_likelihood_ratio(
         "edges + mutual", network(ARCS, 4), [0, 0], [0, -np.inf], seed=1

@@ -143,6 +143,11 @@ class Paths:
             highest = legvander(points, count - 1)[:, -2:].T * weights
             excess = np.abs(highest @ slopes) - 3.5 * np.sqrt(highest**2 @ variances)
             rough = max(excess.max(), 0) / 4 if count > 4 else 0
+            if count >= _MOST_BRIDGES and not self.bridges and rough > max(3 * error, 1):
+                raise DegeneracyError(
+                    "Simulated graphs jump to another phase on the way to these coefficients, so "
+                    "their likelihood cannot be measured. Use a converged maximum likelihood fit."
+                )
             if rough <= error / 2 + 1e-3 or self.bridges or count >= _MOST_BRIDGES:
                 total = Likelihood(float(weights @ slopes), math.hypot(error, rough))
                 return total, slopes[-1] * (1 - places[-1])
