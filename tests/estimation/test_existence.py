@@ -45,8 +45,7 @@ def test_unknown_dyads_can_hide_all_the_mutual_ties():
     """Everyone names the absentees, which is far likelier if the absentees name them back."""
     ties = [(i, j) for i in range(8) for j in range(8, 12) if (i + j) % 4] + [(0, 1), (2, 3)]
     fit = ek.fit("edges + mutual", network(ties, 12, nonrespondents=range(8, 12)), seed=1)
-    # Three states of a whole pair and two of a half-seen one leave this maximum.
-    assert np.isfinite(fit.coef).all()
+    assert fit.converged and fit.coef["mutual"] > 3
 
 
 @pytest.mark.parametrize("constraints", [None, "bd(maxout=2)"])
@@ -93,6 +92,17 @@ def test_everyone_at_the_cap(more):
     fit = infinite_fit("edges", "+", model, net)
     _, score, information = enumerated(model, net, fit.coef)
     assert (np.abs(score[1:]) < 0.15 * np.sqrt(np.diag(information)[1:])).all()
+
+
+def test_one_group_at_the_cap():
+    """Only swaps can move the ties of the senders whose coefficient is infinite."""
+    net = network([(1, 0), (1, 2), (3, 1), (3, 2), (0, 1)], 4, attributes={"g": list("abab")})
+    model = ek.Model("edges + nodeofactor('g') + mutual", "bd(maxout=2)")
+    fit = infinite_fit("nodeofactor.g.b", "+", model, net)
+    loglik, score, information = enumerated(model, net, fit.coef)
+    own = fit.estimated
+    assert (np.abs(score[own]) < 0.15 * np.sqrt(np.diag(information)[own])).all()
+    assert fit.loglik == pytest.approx(loglik, abs=4 * fit.loglik_se)
 
 
 def test_empty_and_complete_graphs():

@@ -26,6 +26,7 @@ BRIDGES, _MOST_BRIDGES = 10, 80
 _EFFECTIVE, _MOST_EFFECTIVE, _CHEAP_ROWS = 1000, 6000, 40_000  # draws along the whole path
 _PILOT_SWEEPS, _MOST_PILOT_SWEEPS, _TIMES_IN_PILOT, _TIMES_IN_RUN = 24, 4096, 8, 20
 _MOST_DRAWS = 4096
+_UNSEEN = 0.01  # the error from events too rare to occur in any run
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,7 @@ class Paths:
                     "their likelihood cannot be measured. Use a converged maximum likelihood fit."
                 )
             if rough <= error / 2 + 1e-3 or self.bridges or count >= _MOST_BRIDGES:
-                total = Likelihood(float(weights @ slopes), math.hypot(error, rough))
+                total = Likelihood(float(weights @ slopes), math.hypot(error, rough, _UNSEEN))
                 return total, slopes[-1] * (1 - places[-1])
             count *= 2
 
