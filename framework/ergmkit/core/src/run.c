@@ -40,11 +40,23 @@ static ek_status make_own_moves(ek_chain *chain, int64_t times) {
     return EK_OK;
 }
 
+/* A large graph outgrows the caches, so ask early for what the coming rows will read. */
+static void fetch_ahead(const ek_chain *chain) {
+    const ek_graph *graph = chain->graph;
+    const int32_t *coming = chain->plan->senders + chain->next_sender;
+    if (graph->bits || chain->next_sender + 3 > chain->plan->n_senders) return;
+    fetch_neighbors(graph, coming[2]);
+    ek_nodes later = ek_all_neighbors(graph, coming[1]), next = ek_all_neighbors(graph, coming[0]);
+    for (int32_t k = 0; k < later.count; k++) fetch_node(graph, later.ids[k]);
+    for (int32_t k = 0; k < next.count; k++) fetch_neighbors(graph, next.ids[k]);
+}
+
 static ek_status update_next_row(ek_chain *chain) {
     const ek_plan *plan = chain->plan;
     ek_rng *rng = &chain->rng;
     ek_node tail = plan->senders[chain->next_sender++];
     if (chain->next_sender == plan->n_senders) chain->next_sender = 0;
+    fetch_ahead(chain);
     if (chain->visits.tuning) visits_follow_boost(&chain->visits, plan, &chain->table);
 
     if (plan->mix.toggles) TRY(toggle_row(chain, tail));

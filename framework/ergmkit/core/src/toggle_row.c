@@ -35,6 +35,7 @@ static inline void spread_walks(ek_chain *chain, ek_node via, int32_t step, ek_n
 }
 
 static inline void arrive(ek_chain *chain, ek_node head) {
+    fetch_neighbors(chain->graph, head);
     chain->walks[head] |= ARRIVED;
     enqueue(chain, head);
 }
@@ -136,12 +137,12 @@ ek_status toggle_row(ek_chain *chain, ek_node tail) {
     const int32_t *rows = table_rows(&chain->table, chain->plan, tail);
     graph_focus(chain->graph, tail);
     if (chain->visits.tuning) chain->visits.has_stuck_tie[tail] = 0;
+    queue_far_heads(chain, tail);
     ek_nodes neighbors = ek_all_neighbors(chain->graph, tail);
     for (int32_t k = 0; k < neighbors.count; k++) {
         enqueue(chain, neighbors.ids[k]);
         spread_walks(chain, neighbors.ids[k], 1, -1);
     }
-    queue_far_heads(chain, tail);
 
     for (int32_t block = 0; block <= chain->plan->n >> 12; block++)
         while (chain->queue_summary[block]) {
