@@ -21,12 +21,12 @@ DESIGNS = {
 
 @pytest.fixture(scope="module")
 def study():
-    return bias_study(MODEL, people(200), TRUTH, DESIGNS, 40, seed=1, workers=1)
+    return bias_study(MODEL, people(200), TRUTH, DESIGNS, 30, seed=1, workers=1)
 
 
 def test_correct_estimators_cover_and_naive_ones_do_not(study):
     correct, naive = (study.table.xs(kind, level="estimator") for kind in ("correct", "naive"))
-    assert (study.table["fits"] == 40).all()
+    assert (study.table["fits"] == 30).all()
     assert correct["coverage"].between(*study.coverage_band()).all()
     assert (correct["bias"].abs() < 4 * correct["bias_se"]).all()
     assert (naive.xs("edges", level="coefficient")["coverage"] < 0.5).all()

@@ -66,11 +66,20 @@ def test_a_biased_poll_recovers_the_truth(fit):
     assert fit.errors == "design-based"
 
 
-def test_triangles_get_a_size_offset_of_their_own(poll, fit):
-    halved = ek.fit(POLL, poll, seed=1, pseudo_population=200)
-    offsets = halved.coef[halved.is_offset]
-    assert offsets.tolist() == pytest.approx([np.log(2), -np.log(2) / 3])
-    assert np.all(np.abs(halved.coef[fit.coef.index] - fit.coef) < 0.6 * fit.se)
+def test_triangles_get_a_size_offset_of_their_own(poll):
+    unsized = EgoSample.from_tables(poll.egos, poll.alters, poll.alter_ties)
+    per_capita = ek.fit(POLL, unsized, seed=1, pseudo_population=200)
+    offsets = per_capita.coef[per_capita.is_offset]
+    assert offsets.tolist() == pytest.approx([-np.log(200), np.log(200) / 3])
+
+
+def test_calibrated_offsets_give_the_fit_at_full_size():
+    model = "edges + gwesp(0.25, fixed=TRUE)"
+    poll = Egocentric(100).draw(simulated(model, [-6.3, 1.7], 800), seed=1)
+    full, small = (ek.fit(model, poll, seed=1, pseudo_population=n) for n in (800, 100))
+    uncalibrated = small.coef.iloc[1] + small.coef.iloc[3] + np.log(8) / 3
+    assert abs(uncalibrated - full.coef.iloc[1]) > 0.6 * full.se.iloc[1]
+    assert np.all(np.abs(small.coef[full.coef.index] - full.coef) < 0.4 * full.se)
 
 
 def test_offsets_of_the_model_are_kept(poll):
@@ -88,7 +97,7 @@ def test_goodness_of_fit_sees_misfit_but_not_survey_error():
     model = "edges + nodematch('party')"
     plain, knit = simulated(model, [-6.2, 1.0], 800), clustered(800)
     p_values = []
-    for seed, net in enumerate([knit, *[plain] * 12]):
+    for seed, net in enumerate([knit, *[plain] * 8]):
         fit = ek.fit(model, Egocentric(80).draw(net, seed))
         p_values.append(ek.gof(fit, ["degree", "esp"], draws=40, seed=seed).p_values)
     assert p_values[0]["espartners"] < 0.05

@@ -13,7 +13,7 @@ from ergmkit.core.plan import Plan
 from ergmkit.designs.base import with_notes
 from ergmkit.designs.ego_networks import EgoNetworks
 from ergmkit.designs.ego_statistics import Evaluator, ego_shares
-from ergmkit.designs.network_size import netsize, origin, size_slopes
+from ergmkit.designs.network_size import SizeAdjustment, netsize
 from ergmkit.designs.selection import systematic
 from ergmkit.designs.subgraphs import tieless
 from ergmkit.designs.weighting import Weighting
@@ -23,12 +23,12 @@ from ergmkit.estimation.result import Fit
 from ergmkit.model.binding import BoundModel, Coefficients, bind, in_order
 from ergmkit.model.feasibility import require_completable
 from ergmkit.model.model import Model
-from ergmkit.model.term import Terms
 from ergmkit.network.limits import require_node_count
 from ergmkit.network.network import Network
 from ergmkit.sampling.options import whole_number
 
 _LARGEST_SIMULATED_WHOLE, _LEAST_STAND_IN, _COPIES_OF_AN_EGO = 10_000, 1000, 3
+_LARGEST_CHECKED = 100_000  # nodes on which triadic size offsets are calibrated
 _REPLICATES = 200  # of the survey's estimates, for goodness of fit
 
 
@@ -93,21 +93,29 @@ def fit_egocentric(
     own_offsets = tuple(np.array(bound.coef_names)[bound.is_offset])
     fixed = in_order(() if offset is None else offset, own_offsets, "offsets")
     _require_within_bounds(model, data)
-    notes = []
-    if size != data.population_size:
-        adjustment = SizeAdjustment.of(bound, evaluator, data.population_size)
+    per_node, errors = data.weighting.mean(shares), data.errors(shares)
+    if size == data.population_size:
+        fit = _match(bound, per_node, fixed, options)
+    else:
+        sizing = SizeAdjustment.of(bound, evaluator, data.population_size)
         if not isinstance(init := options.get("init"), Fit | None):
-            options["init"] = np.r_[bound.coefficients(init), adjustment.offsets]
-        bound = bind(model + netsize(adjustment.terms), population)
-        shares = np.hstack([shares, shares[:, adjustment.statistics]])
-        fixed, notes = np.r_[fixed, adjustment.offsets], [adjustment.note]
+            options["init"] = np.r_[bound.coefficients(init), sizing.offsets]
+        bound = bind(model + netsize(sizing.terms), population)
+        per_node, errors = per_node[sizing.statistics], errors[:, sizing.statistics]
+        fit = _match(bound, per_node, np.r_[fixed, sizing.offsets], options)
+        checked = min(data.population_size or 0, _LARGEST_CHECKED)
+        if sizing.is_clustered and checked > size and fit.converged:
+            sizing = sizing.calibrated(fit, data.pseudo_population(checked), per_node)
+            fit = _match(bound, per_node, np.r_[fixed, sizing.offsets], options | {"init": fit})
+        fit = with_notes(fit, sizing.note)
+    fit = _with_survey_errors(fit, bound, data, size * errors)
+    return with_notes(fit, f"Estimated from {data.local.n_egos:,} egos.")
 
-    target = Plan(bound.terms, population).empty + size * data.weighting.mean(shares)
-    fit = fit_quietly(
-        bound.model, population, target=target, offset=fixed if len(fixed) else None, **options
-    )
-    fit = _with_survey_errors(fit, bound, data, target, size * data.errors(shares))
-    return with_notes(fit, f"Estimated from {data.local.n_egos:,} egos.", *notes)
+
+def _match(bound: BoundModel, per_node: Floats, offsets: Floats, options: dict[str, Any]) -> Fit:
+    target = Plan(bound.terms, bound.net).empty + bound.net.n * per_node
+    offset = offsets if len(offsets) else None
+    return fit_quietly(bound.model, bound.net, target=target, offset=offset, **options)
 
 
 def _require_within_bounds(model: Model, data: EgoData) -> None:
@@ -118,9 +126,7 @@ def _require_within_bounds(model: Model, data: EgoData) -> None:
         require_completable(stars, caps, repr(constraint))
 
 
-def _with_survey_errors(
-    fit: Fit, bound: BoundModel, data: EgoData, target: Floats, errors: Floats
-) -> Fit:
+def _with_survey_errors(fit: Fit, bound: BoundModel, data: EgoData, errors: Floats) -> Fit:
     size, inverse_information = bound.net.n, fit.estimate.covariance
     jacobian = bound.jacobian(fit.estimate.theta)[:, fit.estimated]
     influence = errors @ jacobian @ inverse_information
@@ -131,42 +137,8 @@ def _with_survey_errors(
         fit,
         estimate=replace(fit.estimate, covariance=covariance),
         errors="design-based",
-        survey={"model": _replicates(target, errors), **_distributions(data, size)},
+        survey={"model": _replicates(np.asarray(fit.target), errors), **_distributions(data, size)},
     )
-
-
-@dataclass(frozen=True, eq=False)
-class SizeAdjustment:
-    """The terms that need a size offset, their places among the statistics, and the offsets."""
-
-    terms: Terms
-    statistics: Ints
-    offsets: Floats
-    note: str
-
-    @staticmethod
-    def of(bound: BoundModel, evaluator: Evaluator, population_size: int | None) -> SizeAdjustment:
-        net, terms = bound.net, bound.model.terms
-        slopes, is_clustered = size_slopes(bound, evaluator)
-        widths = [sum(len(part.coef_names) for part in term.bind(net)) for term in terms]
-        term_of = np.repeat(np.arange(len(terms)), widths)
-        moved = np.unique(term_of[slopes != 0])
-        shift = slopes * np.log(net.n / (population_size or 1))
-        offsets = np.where(slopes != 0, shift, origin(bound))
-        note = (
-            f"The coefficients are for {population_size:,} nodes"
-            if population_size
-            else "The population's size is unknown, so the coefficients are per capita"
-        )
-        note += f"; the netsize offsets carry them to the {net.n:,} that were simulated."
-        if is_clustered:
-            note += " That keeps the triangles per node, but larger clusters only roughly."
-        return SizeAdjustment(
-            Terms(tuple(terms[k] for k in moved)),
-            np.flatnonzero(np.isin(evaluator.term_of, moved)),
-            offsets[np.isin(term_of, moved)],
-            note,
-        )
 
 
 def _distributions(data: EgoData, size: int) -> dict[str, Floats]:
