@@ -47,15 +47,19 @@ nav:
       - attributes.md
       - Terms: terms.md
       - constraints.md
+      - simulation.md
   - Fitting:
+      - fitting.md
       - diagnostics.md
       - saved-files.md
   - Imputing:
       - imputation.md
       - hope.md
       - studies.md
+      - tutorials/schools.md
   - Sampling:
       - sampled-networks.md
+      - sampling-bias.md
       - tutorials/opinion-poll.md
   - Extending:
       - extending/index.md
@@ -65,6 +69,11 @@ nav:
       - extending/c.md
       - extending/testing.md
       - extending/plugins.md
+  - How it works:
+      - performance.md
+      - methods/estimators.md
+      - methods/monte-carlo.md
+      - architecture.md
   - API reference:
       - api/networks.md
       - api/models.md
