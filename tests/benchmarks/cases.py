@@ -102,7 +102,6 @@ def all_cases():
         name, folder = f"{name}, 2,557 pupils", "schools/addhealth-50"
         yield Case("statistics", name, folder, "statistics", formula, seeds=1, peer_seeds=1)
     for name in ("faux.magnolia.high", "faux.dixon.high"):
-        for task in ("mple", "gof", "probabilities"):
-            yield Case(
-                task, name, ORDINARY[name][0], task, ORDINARY[name][1], seeds=1, peer_seeds=1
-            )
+        folder, formula = ORDINARY[name]
+        for task, peers in (("mple", BOTH), ("gof", ("ergmx",)), ("probabilities", BOTH)):
+            yield Case(task, name, folder, task, formula, peers, seeds=1, peer_seeds=1)

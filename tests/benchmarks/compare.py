@@ -76,7 +76,7 @@ def kept_path(tool, job):
 def measure(case, tool, options):
     """The mean cost over seeds: CPU seconds for the task, or for one effective draw."""
     results = []
-    for seed in range(1, 1 + (case.seeds if tool == "ergmkit" else case.peer_seeds)):
+    for seed in range(1, 1 + {"ergmkit": case.seeds, "ergmx": case.peer_seeds}.get(tool, 1)):
         job = complete(case.job(tool, seed))
         path = kept_path(tool, job)
         if tool != "ergmkit" and path.exists() and not options.fresh:

@@ -22,7 +22,7 @@ model <- as.formula(paste("net ~", job$formula))
 fit <- function(loglik = FALSE, ...) {
   suppressMessages(ergm(model, constraints = caps, control = control, eval.loglik = loglik, ...))
 }
-if (job$task %in% c("gof", "probabilities")) fitted <- fit()
+if (job$task == "probabilities") fitted <- fit(estimate = "MPLE")
 
 task <- function() switch(job$task,
   sample = list(statistics = unname(as.matrix(simulate(
@@ -33,7 +33,6 @@ task <- function() switch(job$task,
   loglik = list(loglik = as.numeric(logLik(fit(TRUE)))),
   statistics = {summary(model); NULL},
   mple = {fit(estimate = "MPLE"); NULL},
-  gof = {gof(fitted); NULL},
   probabilities = {predict(fitted); NULL}
 )
 cpu <- function() sum(proc.time()[c("user.self", "sys.self")])

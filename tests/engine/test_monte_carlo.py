@@ -5,11 +5,11 @@ import json
 import numpy as np
 import pandas as pd
 import pytest
-from support.reference import reference_network, school
 
 import ergmkit as ek
 from ergmkit.constraints import bd
 from ergmkit.testing import enumerate_graphs
+from support.reference import reference_network, school
 
 TIES = [(0, 1), (1, 0), (1, 2), (0, 2), (2, 3), (3, 1), (3, 2)]
 SMALL = {

@@ -52,6 +52,6 @@ def blame(problem: Problem, theta: Floats, direction: Floats) -> str:
         return "Check the constraints and any offsets."
     return (
         f"The term to blame is {max(suspects, key=suspects.__getitem__)}, which feeds on itself. "
-        "Try a form of it that levels off sooner (geometrically weighted, with a small fixed decay), "
-        "terms for the attributes that explain clustering and degree, or bounds on the degrees."
+        "Try a form of it that levels off sooner (geometrically weighted, with a small fixed "
+        "decay), terms for the attributes that explain clustering and degree, or degree bounds."
     )
