@@ -19,7 +19,14 @@ from ergmkit.plugin import (
 )
 from ergmkit_terms import LIBRARY
 from ergmkit_terms.arguments import WholeNumbers, distinct_numbers, levels_or_keep, number
-from ergmkit_terms.geometric import CUTOFF, curved, fixed_value, gains, geometric_curve
+from ergmkit_terms.geometric import (
+    CUTOFF,
+    curved,
+    fixed_if_given,
+    fixed_value,
+    gains,
+    geometric_curve,
+)
 from ergmkit_terms.homophily import level_names
 from ergmkit_terms.mixed_stars import level_stars
 from ergmkit_terms.sides import BIPARTITE, FIRST_MODE, SECOND_MODE, Side
@@ -111,7 +118,9 @@ def b1dsp(net: Network, d: WholeNumbers) -> BoundTerm:
     return _dsp(net, FIRST_MODE, d)
 
 
-@define_term(networks=BIPARTITE, examples=("gwb1dsp(0.5)", "gwb1dsp(fixed=FALSE)"))
+@define_term(
+    networks=BIPARTITE, examples=("gwb1dsp(0.5)", "gwb1dsp(fixed=FALSE)"), implied=fixed_if_given
+)
 def gwb1dsp(
     net: Network, decay: float | None = None, fixed: bool | None = None, cutoff: int = CUTOFF
 ) -> BoundTerm:
@@ -162,7 +171,9 @@ def b2dsp(net: Network, d: WholeNumbers) -> BoundTerm:
     return _dsp(net, SECOND_MODE, d)
 
 
-@define_term(networks=BIPARTITE, examples=("gwb2dsp(0.5)", "gwb2dsp(fixed=FALSE)"))
+@define_term(
+    networks=BIPARTITE, examples=("gwb2dsp(0.5)", "gwb2dsp(fixed=FALSE)"), implied=fixed_if_given
+)
 def gwb2dsp(
     net: Network, decay: float | None = None, fixed: bool | None = None, cutoff: int = CUTOFF
 ) -> BoundTerm:

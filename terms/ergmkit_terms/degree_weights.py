@@ -20,6 +20,7 @@ from ergmkit_terms.degrees import degree_term, degree_term_by
 from ergmkit_terms.geometric import (
     CUTOFF,
     curved,
+    fixed_if_given,
     fixed_value,
     gains,
     geometric_curve,
@@ -81,7 +82,9 @@ def _power(net: Network, side: Side) -> BoundTerm:
 
 
 @define_term(
-    networks=UNDIRECTED, examples=("gwdegree(0.5)", 'gwdegree(0.5, attr="team")', "gwdegree()")
+    networks=UNDIRECTED,
+    examples=("gwdegree(0.5)", 'gwdegree(0.5, attr="team")', "gwdegree()"),
+    implied=fixed_if_given,
 )
 def gwdegree(
     net: Network,
@@ -105,7 +108,9 @@ def gwdegree(
 
 
 @define_term(
-    networks=DIRECTED, examples=("gwidegree(0.5)", 'gwidegree(0.5, attr="team")', "gwidegree()")
+    networks=DIRECTED,
+    examples=("gwidegree(0.5)", 'gwidegree(0.5, attr="team")', "gwidegree()"),
+    implied=fixed_if_given,
 )
 def gwidegree(
     net: Network,
@@ -125,7 +130,9 @@ def gwidegree(
 
 
 @define_term(
-    networks=DIRECTED, examples=("gwodegree(0.5)", 'gwodegree(0.5, attr="team")', "gwodegree()")
+    networks=DIRECTED,
+    examples=("gwodegree(0.5)", 'gwodegree(0.5, attr="team")', "gwodegree()"),
+    implied=fixed_if_given,
 )
 def gwodegree(
     net: Network,
@@ -145,7 +152,9 @@ def gwodegree(
 
 
 @define_term(
-    networks=BIPARTITE, examples=("gwb1degree(0.5)", 'gwb1degree(0.5, attr="team")', "gwb1degree()")
+    networks=BIPARTITE,
+    examples=("gwb1degree(0.5)", 'gwb1degree(0.5, attr="team")', "gwb1degree()"),
+    implied=fixed_if_given,
 )
 def gwb1degree(
     net: Network,
@@ -165,7 +174,9 @@ def gwb1degree(
 
 
 @define_term(
-    networks=BIPARTITE, examples=("gwb2degree(0.5)", 'gwb2degree(0.5, attr="team")', "gwb2degree()")
+    networks=BIPARTITE,
+    examples=("gwb2degree(0.5)", 'gwb2degree(0.5, attr="team")', "gwb2degree()"),
+    implied=fixed_if_given,
 )
 def gwb2degree(
     net: Network,
@@ -184,7 +195,9 @@ def gwb2degree(
     return _geometric(net, SECOND_MODE, decay, fixed, attr, cutoff, levels, na)
 
 
-@define_term(networks=UNDIRECTED, examples=("altkstar(2)", "altkstar(fixed=FALSE)"))
+@define_term(
+    networks=UNDIRECTED, examples=("altkstar(2)", "altkstar(fixed=FALSE)"), implied=fixed_if_given
+)
 def altkstar(net: Network, lambda_: float | None = None, fixed: bool | None = None) -> BoundTerm:
     """Alternating stars: 2-stars, less 3-stars over λ, plus 4-stars over λ², and so on.
 

@@ -1,9 +1,10 @@
 """Geometric weights, with a fixed decay or one that is estimated."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import numpy as np
 
@@ -24,6 +25,12 @@ def fixed_value(name: str, value: object, fixed: bool | None) -> float | None:
     if value is None:
         raise ModelError(f"A fixed `{name}` needs a value. Give one, or remove `fixed`.")
     return number(name, value, 0)
+
+
+def fixed_if_given(arguments: Mapping[str, Any]) -> dict[str, bool]:
+    """So that `gwesp(0.25)` equals `gwesp(0.25, fixed=True)`."""
+    value = next(iter(arguments.values()))
+    return {"fixed": value is not None} if arguments["fixed"] is None else {}
 
 
 def gains(decay: float, most: int) -> Floats:

@@ -7,7 +7,14 @@ import numpy as np
 from ergmkit.plugin import BoundTerm, Floats, Ints, Network, define_term, label
 from ergmkit_terms import LIBRARY
 from ergmkit_terms.arguments import WholeNumbers, choice, distinct_numbers
-from ergmkit_terms.geometric import CUTOFF, curved, fixed_value, gains, geometric_curve
+from ergmkit_terms.geometric import (
+    CUTOFF,
+    curved,
+    fixed_if_given,
+    fixed_value,
+    gains,
+    geometric_curve,
+)
 from ergmkit_terms.sides import BOTH, IN, OUT
 
 # How a partner stands to the first and to the second node of a pair.
@@ -96,7 +103,9 @@ def esp(net: Network, d: WholeNumbers, type: str = "OTP") -> BoundTerm:
     return pairs(net, "esp", type).histogram(d)
 
 
-@define_term(examples=("gwesp(0.5)", 'gwesp(0.5, type="OSP")', "gwesp(fixed=FALSE)"))
+@define_term(
+    examples=("gwesp(0.5)", 'gwesp(0.5, type="OSP")', "gwesp(fixed=FALSE)"), implied=fixed_if_given
+)
 def gwesp(
     net: Network,
     decay: float | None = None,
@@ -126,7 +135,9 @@ def dsp(net: Network, d: WholeNumbers, type: str = "OTP") -> BoundTerm:
     return pairs(net, "dsp", type).histogram(d)
 
 
-@define_term(examples=("gwdsp(0.5)", 'gwdsp(0.5, type="OSP")', "gwdsp(fixed=FALSE)"))
+@define_term(
+    examples=("gwdsp(0.5)", 'gwdsp(0.5, type="OSP")', "gwdsp(fixed=FALSE)"), implied=fixed_if_given
+)
 def gwdsp(
     net: Network,
     decay: float | None = None,
@@ -152,7 +163,9 @@ def nsp(net: Network, d: WholeNumbers, type: str = "OTP") -> BoundTerm:
     return pairs(net, "nsp", type).histogram(d)
 
 
-@define_term(examples=("gwnsp(0.5)", 'gwnsp(0.5, type="OSP")', "gwnsp(fixed=FALSE)"))
+@define_term(
+    examples=("gwnsp(0.5)", 'gwnsp(0.5, type="OSP")', "gwnsp(fixed=FALSE)"), implied=fixed_if_given
+)
 def gwnsp(
     net: Network,
     decay: float | None = None,

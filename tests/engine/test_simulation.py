@@ -168,3 +168,15 @@ def test_a_row_held_at_its_cap_by_the_model_still_moves(pull):
     heads = pd.Series([ties[0, 1] for ties in sim.drawn_ties])
     assert heads.nunique() == 29
     assert (heads == heads.shift()).mean() < 0.15
+
+
+def test_a_graph_that_fills_up_is_refused(monkeypatch):
+    monkeypatch.setattr("ergmkit.core.chain.MOST_TIES", 5000)
+    with pytest.raises(ek.LimitError, match="5,000 ties"):
+        ek.simulate("edges", empty(2000), [0], seed=1)
+
+
+def test_both_spellings_of_the_school_model_are_equal():
+    objects = ek.Model(ek.terms.edges() + ek.terms.gwesp(0.25), bd(by="sex", maxout=5))
+    assert objects == ek.Model("edges + gwesp(0.25, fixed=T)", "bd(by='sex', maxout=5)")
+    assert objects != ek.Model("edges + gwesp(0.25, fixed=F)", "bd(by='sex', maxout=5)")

@@ -14,9 +14,10 @@ from ergmkit.core.instance import Instances
 from ergmkit.core.native import ffi, lib, pointer
 from ergmkit.core.pacing import Pacer
 from ergmkit.core.plan import Plan
-from ergmkit.errors import DataError, ModelError, listing
+from ergmkit.errors import DataError, LimitError, ModelError, listing
 from ergmkit.network.dyads import dyad_keys, key_pairs
 
+MOST_TIES = 20_000_000
 PROBES: int = lib.EK_PROBES
 # An infinite weight times a zero change would be NaN. This forbids as surely, and still leaves
 # finite weights their precision when two such amounts cancel.
@@ -161,6 +162,11 @@ class Chain:
         if not self._weighed:
             raise ModelError("Give a chain its weights before running it.")
         self.check(lib.ek_chain_run(self.handle, draws, rows, singles, probes, out))
+        if self.n_ties > MOST_TIES:
+            raise LimitError(
+                f"The graph has grown past {MOST_TIES:,} ties, which is the limit. On "
+                f"{self.plan.net.n:,} nodes the model needs coefficients that make ties rarer."
+            )
 
     def _ask(self, function: Any, dyads: Ints, out: Floats | Bools) -> None:
         for part in Pacer().chunks(len(dyads)):

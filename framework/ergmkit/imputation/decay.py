@@ -116,7 +116,7 @@ def search_decay(
                         fit, seed=root, workers=workers, progress=False, **hope_options
                     ).scores
                     by_repeat = scores[scores["model"] == "model"].groupby("repeat")[measure].mean()
-                    rows[decay] = (by_repeat.mean(), by_repeat.sem(), "")
+                    rows[decay] = (by_repeat.mean(), by_repeat.std() / len(by_repeat) ** 0.5, "")
             except (EstimationError, SamplingError) as error:
                 rows[decay] = (np.nan, np.nan, str(error))
             bar.advance()

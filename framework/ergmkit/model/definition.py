@@ -24,6 +24,7 @@ from ergmkit.network.network import Network
 
 P = ParamSpec("P")
 C = TypeVar("C", bound="Call")
+Implied = Callable[[Mapping[str, Any]], Mapping[str, Any]]
 
 NetworkKind = Literal["directed", "undirected", "bipartite"]
 ALL_KINDS: tuple[NetworkKind, ...] = ("directed", "undirected", "bipartite")
@@ -37,7 +38,8 @@ class Definition(Generic[P, C]):
     """A named term or constraint. Calling it records arguments; `function` later binds them.
 
     `networks` lists the kinds of network that it suits, and `examples` holds calls, as formula
-    text, for the documentation and for `ergmkit.testing`.
+    text, for the documentation and for `ergmkit.testing`. `implied` gives, from all the arguments,
+    the defaults that depend on others, so that calls which mean the same are equal.
     """
 
     def __init__(
@@ -47,10 +49,12 @@ class Definition(Generic[P, C]):
         name: str | None = None,
         networks: tuple[NetworkKind, ...] = ALL_KINDS,
         examples: tuple[str, ...] = (),
+        implied: Implied | None = None,
     ) -> None:
         update_wrapper(self, function)
         self.function: Callable[..., Any] = function
         self.call_type, self.networks, self.examples = call_type, networks, examples
+        self.implied = implied
         self.name: str = name or function.__name__
         full = inspect.signature(function)
         self.__signature__ = inspect.Signature(list(full.parameters.values())[1:])
@@ -79,7 +83,14 @@ class Definition(Generic[P, C]):
 
         token = vars(self).setdefault("_token", os.urandom(16))
         _TRAVELLED[token] = self
-        parts = (self.function, self.call_type, self.name, self.networks, self.examples)
+        parts = (
+            self.function,
+            self.call_type,
+            self.name,
+            self.networks,
+            self.examples,
+            self.implied,
+        )
         return _arrive, (token, cloudpickle.dumps(parts))
 
 
@@ -112,7 +123,8 @@ class Call:
         """Every argument by name, defaults included."""
         given = self.definition.__signature__.bind(*self.args, **self.kwargs)
         given.apply_defaults()
-        return dict(given.arguments)
+        implied = self.definition.implied
+        return {**given.arguments, **(implied(given.arguments) if implied else {})}
 
     def __repr__(self) -> str:
         for symbol, name in INFIX.items():

@@ -8,7 +8,7 @@ from typing import Concatenate
 
 from ergmkit.arrays import Floats, Ints
 from ergmkit.errors import PluginError
-from ergmkit.model.definition import ALL_KINDS, Call, Definition, NetworkKind, P, Sum
+from ergmkit.model.definition import ALL_KINDS, Call, Definition, Implied, NetworkKind, P, Sum
 from ergmkit.model.formula.syntax import INFIX
 from ergmkit.model.kernel import Kernel
 from ergmkit.model.registry import TERMS
@@ -109,8 +109,11 @@ def define_term(
     *,
     networks: tuple[NetworkKind, ...] = ALL_KINDS,
     examples: tuple[str, ...] = (),
+    implied: Implied | None = None,
 ) -> Callable[
     [Callable[Concatenate[Network, P], BoundTerm | Sequence[BoundTerm]]], Definition[P, Term]
 ]:
     """Make a term of a function that takes a network and the term's arguments."""
-    return lambda function: TERMS.define(Definition(function, Term, name, networks, examples))
+    return lambda function: TERMS.define(
+        Definition(function, Term, name, networks, examples, implied)
+    )

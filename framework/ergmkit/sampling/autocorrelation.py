@@ -18,7 +18,8 @@ def autocovariances(sample: Floats) -> Floats:
     size = 1 << (2 * draws - 1).bit_length()
     spectrum = np.fft.rfft(sample - sample.mean(axis=(0, 1)), size, axis=1)
     power = (spectrum.real**2 + spectrum.imag**2).mean(axis=0)
-    return np.fft.irfft(power, size, axis=0)[:draws] / draws
+    covariances: Floats = np.fft.irfft(power, size, axis=0)[:draws] / draws
+    return covariances
 
 
 def _initial_sequence(sample: Floats) -> tuple[Floats, Ints]:
@@ -60,5 +61,5 @@ def mean_covariance(sample: Floats) -> Floats:
     sums = (running[:, window::step] - running[:, :-window:step]).reshape(-1, width)
     spread = np.linalg.norm(sums, axis=0)
     error = np.sqrt((centred**2).mean(axis=(0, 1)) * times / (chains * draws))
-    scaled = sums * np.divide(error, spread, out=np.zeros(width), where=spread > 0)
+    scaled: Floats = sums * np.divide(error, spread, out=np.zeros(width), where=spread > 0)
     return scaled.T @ scaled

@@ -68,7 +68,7 @@ class Ensemble:
         while True:
             rows = draws * sweeps * self.sweep
             self.burn_in(eta, max(rows // 4, min(TUNING_ROWS, rows)))
-            time = autocorrelation_times(self.sample(draws, sweeps * self.sweep, True)).max()
+            time = float(autocorrelation_times(self.sample(draws, sweeps * self.sweep, True)).max())
             searching = not self.has_moved and rows < _ROWS_TO_FIND_A_MOVE and self.plan.n_senders
             if draws / time >= wanted and rows >= TUNING_ROWS and not searching:
                 return math.ceil(_TIMES_BETWEEN_DRAWS * time * sweeps) * self.sweep

@@ -37,9 +37,7 @@ class Chains:
             self.conditional.burn_in(bound.eta(theta), _FIRST_SWEEPS * self.conditional.sweep)
             starts = [chain.ties() for chain in self.conditional.chains]
         plan = Plan(bound.terms, net, bound.design)
-        self.observed = problem.target
-        if self.observed is None and self.conditional is None:
-            self.observed = Chain(plan).statistics
+        self.observed = Chain(plan).statistics if problem.target is None else problem.target
         ends = list(resume.free_ties) if resume else []
         self.free = Ensemble(plan, ends or starts, free_seed, resources.workers)
         self.home = self.free.chains[0].ties()
@@ -68,7 +66,7 @@ class Chains:
         )
         count = len(self.free.chains)
         ties = [chain.ties() for chain, _ in jobs]
-        conditional = _stack(runs[count:]) if self.observed is None else self.observed[None, None]
+        conditional = _stack(runs[count:]) if self.conditional else self.observed[None, None]
         return Sample(
             theta,
             _stack(runs[:count]),

@@ -67,7 +67,7 @@ class Tilted:
         the largest.
         """
         main = int(self.shares.argmax())
-        return mean_covariance(self._influences[main]) * self.shares[main]
+        return mean_covariance(self._influences[main]) * float(self.shares[main])
 
     @cached_property
     def half_error(self) -> Floats:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ergmkit.arrays import Floats
-from ergmkit.errors import DegeneracyError, EstimationError, listing
+from ergmkit.errors import DegeneracyError, EstimationError, LimitError, listing
 from ergmkit.estimation.monte_carlo.chains import Chains
 from ergmkit.estimation.monte_carlo.criteria import Verdict, judge
 from ergmkit.estimation.monte_carlo.degeneracy import blame, escape, two_phases
@@ -17,6 +17,7 @@ from ergmkit.estimation.monte_carlo.steering import Steering
 from ergmkit.estimation.problem import Estimate, Problem, Resources, Sample
 from ergmkit.sampling.autocorrelation import autocorrelation_times
 
+MOST_STATISTICS = 2000
 _STEERING_BLOCKS = (8, 32, 64)  # for the first attempt, and after each escape
 _FIRST_SWEEPS, _MOST_GROWTH, _MOST_ROUNDS = 48, 4, 40
 _MOST_SWEEPS, _MOST_ROWS = 100_000, 10**7  # for one chain; the more generous applies
@@ -38,6 +39,11 @@ def maximize_likelihood(
 
     Raises DegeneracyError if chains at the best coefficients keep leaving the data behind.
     """
+    if (width := len(problem.bound.stat_names)) > MOST_STATISTICS:
+        raise LimitError(
+            f"A Monte Carlo fit may have at most {MOST_STATISTICS:,} statistics, and this model "
+            f"has {width:,}. Group the levels of its attributes, or use method='mple'."
+        )
     chains = Chains(problem, start, resources, resume)
     steering = Steering(problem, chains, np.random.default_rng(resources.seed.spawn(1)[0]))
     theta, samples = start, [resume] if resume else []

@@ -64,11 +64,9 @@ class Steering:
         jacobian = problem.jacobian(theta)
         self._response, reach = self._measure(theta, jacobian)
         gain, path = np.linalg.solve(self._response, jacobian.T), []
-        guide = chains.conditional.chains[0] if chains.conditional else None
         for sweep in range(_BLOCK):
             eta = problem.bound.eta(theta)
-            target = chains.observed if guide is None else _sweep(guide, eta, sweep == 0)
-            push = gain @ (target - _sweep(self.chain, eta, sweep == 0))
+            push = gain @ (self._target(eta, sweep == 0) - _sweep(self.chain, eta, sweep == 0))
             push /= max(1, np.abs(push / reach).max())
             self._centre = problem.moved(self._centre, _INTEGRAL * push)
             theta = problem.moved(self._centre, _PROPORTIONAL * push)
@@ -78,6 +76,11 @@ class Steering:
         chains.resources.progress.advance(_BLOCK * chains.free.sweep)
         mean: Floats = np.mean(path, axis=0)
         return mean
+
+    def _target(self, eta: Floats, tune: bool) -> Floats:
+        if self.chains.conditional is None:
+            return self.chains.observed
+        return _sweep(self.chains.conditional.chains[0], eta, tune)
 
     def _measure(self, theta: Floats, jacobian: Floats) -> tuple[Floats, Floats]:
         """How far one sweep moves the statistics for a unit push, and the largest safe push.
