@@ -92,7 +92,8 @@ class SizeAdjustment:
     def statistics(self) -> Ints:
         """For each statistic of the model with its offsets, the original that it equals."""
         term_of = self.evaluator.term_of
-        return np.r_[np.arange(len(term_of)), np.flatnonzero(np.isin(term_of, self._moved))]
+        copied = np.flatnonzero(np.isin(term_of, self._moved))
+        return np.concatenate([np.arange(len(term_of)), copied])
 
     @property
     def offsets(self) -> Floats:
