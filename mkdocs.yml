@@ -71,6 +71,7 @@ nav:
       - extending/plugins.md
   - How it works:
       - performance.md
+      - limits.md
       - methods/estimators.md
       - methods/monte-carlo.md
       - architecture.md
