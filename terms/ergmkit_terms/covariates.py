@@ -14,6 +14,8 @@ from ergmkit.plugin import (
 )
 from ergmkit_terms import LIBRARY
 
+_MOST_NOTABLE = 30  # entries in a row of a covariate that is a network, such as last year's
+
 
 def covariate_term(name: str, x: DyadicCovariate, shift: float = 0) -> BoundTerm:
     """The sum over ties of a covariate plus `shift`."""
@@ -24,7 +26,10 @@ def covariate_term(name: str, x: DyadicCovariate, shift: float = 0) -> BoundTerm
         kernel = LIBRARY.kernel(
             "dyad_list", start=rows.indptr, heads=rows.indices, value=rows.data, shift=shift
         )
-    return BoundTerm((name,), kernel, independent=True)
+    n = x.cells.shape[0]
+    is_sparse = (x.cells != 0).sum() <= n * min(_MOST_NOTABLE, n / 2)
+    notable = np.column_stack(x.cells.nonzero()) if is_sparse else None
+    return BoundTerm((name,), kernel, independent=True, notable=notable)
 
 
 @define_term(examples=('edgecov("weight")',))

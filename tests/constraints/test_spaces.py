@@ -1,7 +1,5 @@
 """Each constraint against a plain statement of its rule, and its chain against enumeration."""
 
-import re
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -175,12 +173,3 @@ STAR = ek.Network.from_tables([(0, k) for k in range(1, 40)], range(50), directe
 def test_refusals(text, net, message):
     with pytest.raises(ek.ErgmError, match=message):
         ek.simulate(ek.Model("edges", text), net, [0])
-
-
-def test_the_remedy_for_dyadnoise_gives_the_posterior():
-    net = ek.Network.from_tables([(0, 1)], range(2))
-    with pytest.raises(ek.ModelError) as caught:
-        ek.fit(ek.Model("edges", "dyadnoise(0.1, 0.3)"), net)
-    remedy = re.search(r"Offset.*\)", str(caught.value))[0]
-    ties = enumerate_graphs(f"edges + {remedy}", net, [0]).tie_probabilities()
-    assert ties.probability.tolist() == pytest.approx([0.7 / (0.7 + 0.1), 0.3 / (0.3 + 0.9)])

@@ -125,13 +125,13 @@ def model_for(net):
     return DIRECTED if net.directed else UNDIRECTED
 
 
-def draw_frequencies(exact, formula, constraints, coef, mix, draws, singles=0):
+def draw_frequencies(exact, formula, constraints, coef, mix, draws, singles=0, notable=None):
     """Batches × graphs. A weightless statistic spells out each graph's code."""
     net, code = exact.net, np.zeros((exact.net.n,) * 2)
     code[tuple(exact.dyads.T)] = 2.0 ** np.arange(len(exact.dyads))
     net = replace(net, covariates={"code": code if net.directed else code + code.T})
     bound = bind(ek.Model(formula + " + edgecov('code')", constraints), net)
-    terms = [*bound.terms[:-1], replace(bound.terms[-1], node_types=None)]
+    terms = [*bound.terms[:-1], replace(bound.terms[-1], notable=notable)]
     chain = feasible_chain(Plan(terms, net, bound.sample_space, mix), 1)
     chain.weigh(np.r_[coef, 0])
     chain.tune(500)
@@ -178,6 +178,15 @@ def test_lone_proposals_match_enumeration(space):
     exact = enumerate_graphs(ek.Model(formula, constraints), net, coef)
     frequencies = draw_frequencies(exact, formula, constraints, coef, None, 10_000, singles=100)
     assert mismatch(exact, frequencies) > 1e-4
+
+
+@pytest.mark.parametrize("space", ["caps by group", "undirected", "bipartite"])
+def test_notable_dyads_keep_the_chain_exact(space):
+    net, constraints, _ = SPACES[space]
+    formula, coef = model_for(net)
+    exact = enumerate_graphs(ek.Model(formula, constraints), net, coef)
+    seen = draw_frequencies(exact, formula, constraints, coef, None, 20_000, 0, exact.dyads[::3])
+    assert mismatch(exact, seen) > 1e-4
 
 
 def test_the_comparison_notices_a_slightly_wrong_chain():

@@ -180,3 +180,11 @@ def test_both_spellings_of_the_school_model_are_equal():
     objects = ek.Model(ek.terms.edges() + ek.terms.gwesp(0.25), bd(by="sex", maxout=5))
     assert objects == ek.Model("edges + gwesp(0.25, fixed=T)", "bd(by='sex', maxout=5)")
     assert objects != ek.Model("edges + gwesp(0.25, fixed=F)", "bd(by='sex', maxout=5)")
+
+
+def test_the_ties_of_a_sparse_covariate_are_visited_often():
+    ring = ek.Network.from_tables([(k, (k + 1) % 1000) for k in range(1000)], range(1000))
+    model = ek.Model("edges + edgecov(last)", variables={"last": ring})
+    sim = ek.simulate(model, ring, [-7, 7], 200, seed=1, keep_networks=False)
+    assert sim.statistics.iloc[:, 1].mean() == pytest.approx(500, abs=5)
+    assert sim.interval <= 8 * 1000 * 10

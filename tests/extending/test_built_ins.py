@@ -18,8 +18,6 @@ def test_term(definition):
 
 @pytest.mark.parametrize("definition", built_ins(CONSTRAINTS), ids=lambda d: d.name)
 def test_constraint(definition):
-    if definition.name == "dyadnoise":
-        pytest.skip("it exists only to say why it is refused")
     ek.testing.check_constraint(definition)
 
 

@@ -45,7 +45,7 @@ class Chain:
         self, plan: Plan, ties: ArrayLike | None = None, seed: np.random.SeedSequence | int = 0
     ) -> None:
         self.plan, self._instances, self._pacer = plan, Instances(), Pacer()
-        made = [self._instances.of_term(term) for term in plan.terms]
+        made = [self._instances.of_term(term) for term in plan.all_terms]
         made += [self._instances.of_rule(kernel) for kernel in plan.space.kernels]
         table = ffi.new("ek_instance *[]", made)
         words = np.random.default_rng(seed).integers(2**64, size=2, dtype=np.uint64)
@@ -98,9 +98,9 @@ class Chain:
     def changes(self, pairs: ArrayLike) -> Floats:
         """For each dyad, the statistics with its tie less those without. Fastest in tail order."""
         dyads = self._dyads(pairs)
-        changes = np.zeros((len(dyads), self.plan.n_stats))
+        changes = np.zeros((len(dyads), self.plan.struct.n_stats))
         self._ask(lib.ek_chain_changes, dyads, changes)
-        return self.finite(changes)
+        return self.finite(changes[:, : self.plan.n_stats])
 
     def allows(self, pairs: ArrayLike) -> Bools:
         """Whether the space allows each dyad to be flipped by itself."""
@@ -128,6 +128,7 @@ class Chain:
         weights = np.clip(np.asarray(eta, float), -_INFINITE_WEIGHT, _INFINITE_WEIGHT)
         if weights.shape != (self.plan.n_stats,) or np.isnan(weights).any():
             raise ModelError(f"A chain needs {self.plan.n_stats} weights, not {eta}.")
+        weights = np.concatenate([weights, self.plan.hidden_weights])
         lib.ek_chain_weigh(self.handle, pointer(weights))
         self._weighed = True
 
@@ -151,12 +152,12 @@ class Chain:
         With `probes`, `PROBES` more columns hold random sums over the ties, which show how fast
         the graph itself changes.
         """
-        out = np.empty((draws, self.plan.n_stats + PROBES * probes))
+        out = np.empty((draws, self.plan.struct.n_stats + PROBES * probes))
         for part in self._pacer.chunks(draws, max(rows, 1)):
             ahead = max(0, rows - self._pacer.size)  # only a chunk of one draw can be too long
             self.advance(ahead)
             self._run(len(out[part]), rows - ahead, singles, probes, pointer(out[part]))
-        return self.finite(out)
+        return self.finite(np.delete(out, slice(self.plan.n_stats, self.plan.struct.n_stats), 1))
 
     def _run(self, draws: int, rows: int, singles: int, probes: bool, out: Any) -> None:
         if not self._weighed:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -98,8 +98,11 @@ class Plan:
         self.terms, self.net, self.space = tuple(terms), net, space or Space()
         self.free = self.space.free_dyads(net)
         self.mix = mix or Mix.suited_to(self.space, net.directed)
-        first_stat = np.cumsum([0, *(len(term.names) for term in terms)])
-        self.n_stats = int(first_stat[-1])
+        # A noisy observation's weights follow the model's terms, unseen by the chain's users.
+        self.all_terms = (*terms, *(term for term, _ in self.space.log_weights))
+        self.hidden_weights = np.array([weight for _, weight in self.space.log_weights], float)
+        first_stat = np.cumsum([0, *(len(term.names) for term in self.all_terms)])
+        self.n_stats = int(first_stat[len(terms)])
         self.empty = np.zeros(self.n_stats)
         for term, first in zip(terms, first_stat, strict=False):
             self.empty[first : first + len(term.names)] = 0 if term.empty is None else term.empty
@@ -111,12 +114,13 @@ class Plan:
             "directed": net.directed,
             "closure": net.mode is None and any(t.closure and not t.independent for t in terms),
             "mode": ffi.NULL if net.mode is None else memory.array(net.mode, np.uint8),
-            "n_stats": self.n_stats,
-            "n_terms": len(terms),
+            "n_stats": int(first_stat[-1]),
+            "n_terms": len(self.all_terms),
             "n_rules": len(self.space.kernels),
             "n_bounds": len(bounds),
             "first_stat": memory.array(first_stat, np.int32),
             "free": self._dyads(self.free),
+            "notable": self._notable(),
             "bounds": memory.new("ek_bounds[]", bounds),
             "mix": asdict(self.mix),
         }
@@ -128,7 +132,7 @@ class Plan:
         return int(self.struct.n_senders)
 
     def _classes(self) -> dict[str, Any]:
-        classes, tabled = node_classes(self.terms, self.net)
+        classes, tabled = node_classes(self.all_terms, self.net)
         sizes = np.bincount(classes)
         return {
             "n_classes": len(sizes),
@@ -155,6 +159,14 @@ class Plan:
             "whole_row": self._memory.array(whole, np.uint8),
             "pinned_row": self._memory.array(pinned, np.uint8),
         }
+
+    def _notable(self) -> Any:
+        net, named = self.net, [t.notable for t in self.all_terms if t.notable is not None]
+        if not named:
+            return ffi.NULL
+        pairs = DyadSet.from_pairs(net.n, np.vstack(named), symmetric=not net.directed)
+        tails, heads = np.divmod(pairs.flips, net.n)
+        return self._dyads(replace(pairs, flips=pairs.flips[net.dyads.contains(tails, heads)]))
 
     def _dyads(self, dyads: DyadSet) -> Any:
         array, lists = self._memory.array, [pattern.listed for pattern in dyads.patterns]

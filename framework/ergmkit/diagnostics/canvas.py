@@ -21,7 +21,7 @@ def require_matplotlib() -> ModuleType:
     try:
         import matplotlib
     except ImportError:
-        raise ErgmError("Plots need matplotlib: pip install 'ergmkit[plot]'.") from None
+        raise ErgmError("Plots need matplotlib: pip install matplotlib") from None
     return matplotlib
 
 

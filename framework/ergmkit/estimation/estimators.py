@@ -105,6 +105,7 @@ def _by_simulation(
 def by_pseudo_likelihood(
     problem: Problem, warm: WarmStart | None, resources: Resources, penalize: bool, sandwich: bool
 ) -> Outcome:
+    problem.bound.require_true_reports("A pseudo-likelihood")
     require_affordable(problem)
     screening = _screening(problem, resources)
     if not penalize:

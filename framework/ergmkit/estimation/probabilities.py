@@ -93,6 +93,7 @@ def _chances(
 ) -> Floats:
     """Each dyad's chance given all the others, averaged over the graphs that are in doubt."""
     bound, net = problem.bound, problem.bound.net
+    bound.require_true_reports("A tie's probability")
     space = bound.design
     if problem.has_unknowns and not marginal:
         space = replace(space, bounds=bound.completions.bounds)

@@ -45,7 +45,7 @@ class Problem:
     @cached_property
     def has_unknowns(self) -> bool:
         """Whether the observed statistics must be averaged over completions of the data."""
-        if self.target is not None or not self.bound.net.unknown:
+        if self.target is not None or not (self.bound.net.unknown or self.bound.is_noisy):
             return False
         return bool(self.bound.completions.free)
 

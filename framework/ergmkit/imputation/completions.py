@@ -29,6 +29,7 @@ class Completions:
     """The chains start from the known ties alone. Draws are `sweeps` apart."""
 
     def __init__(self, bound: BoundModel, seed: np.random.SeedSequence, workers: int) -> None:
+        bound.require_true_reports("Imputation")
         self.bound, self.sweeps = bound, 2  # an odd spacing would hide dyads that always flip
         plan = Plan(bound.terms, bound.net, bound.completions)
         self.ensemble = Ensemble(plan, [None] * CHAINS, seed, workers)

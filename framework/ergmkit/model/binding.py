@@ -46,7 +46,21 @@ class BoundModel:
     def completions(self) -> Space:
         """The graphs of the design that agree with the data."""
         require_completable(self.net, self.net.counts, "the counts of unidentified ties")
+        if noise := [space for space in self._spaces if space.log_weights]:
+            return reduce(Space.__and__, noise, self.design)
         return self.design & Space.completions(self.net)
+
+    @property
+    def is_noisy(self) -> bool:
+        """Whether a constraint says that known dyads may have been misreported."""
+        return any(space.log_weights for space in self._spaces)
+
+    def require_true_reports(self, what: str) -> None:
+        if self.is_noisy:
+            raise ModelError(
+                f"{what} takes the known dyads as true, but the model says that they are noisy. "
+                "Use the default fit, and draw true networks with simulate(model, net, fit.coef)."
+            )
 
     @cached_property
     def sample_space(self) -> Space:

@@ -10,6 +10,7 @@ from ergmkit.errors import PluginError
 from ergmkit.model.definition import ALL_KINDS, Call, Definition, NetworkKind, P, Sum
 from ergmkit.model.kernel import Kernel
 from ergmkit.model.registry import CONSTRAINTS
+from ergmkit.model.term import BoundTerm
 from ergmkit.network.bounds import DegreeBounds
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
@@ -29,6 +30,9 @@ class Space:
             swaps and on the kernels' moves. It affects speed alone.
         objections: Each is shown the spaces that this one is intersected with, and raises a
             ModelError if the two cannot be sampled together.
+        log_weights: Dyad-independent terms of one statistic, each with its coefficient, that give
+            the log probability of the reports given the graph. They make the observation noisy:
+            any dyad may then differ from what was reported.
     """
 
     free: DyadSet | None = None
@@ -37,6 +41,7 @@ class Space:
     is_observation: bool = False
     has_toggles: bool = True
     objections: tuple[Callable[[Space], None], ...] = ()
+    log_weights: tuple[tuple[BoundTerm, float], ...] = ()
 
     @staticmethod
     def completions(net: Network) -> Space:
@@ -60,6 +65,7 @@ class Space:
             self.kernels + other.kernels,
             has_toggles=self.has_toggles and other.has_toggles,
             objections=self.objections + other.objections,
+            log_weights=self.log_weights + other.log_weights,
         )
 
 

@@ -45,6 +45,8 @@ class BoundTerm:
             nodes two steps away. It affects speed alone.
         by_position: The statistics are defined by the order of the nodes, so reordering the node
             table may change them.
+        notable: A few (tail, head) pairs whose odds the term may raise far above the others', so
+            the sampler should visit them often. It affects speed alone.
         curve: The term's coefficients, if it has other than one for each statistic.
         offset: The user fixes the coefficients, and they are not estimated.
         recompute: The statistics of a whole network, against which `check_term` tests the kernel.
@@ -56,6 +58,7 @@ class BoundTerm:
     independent: bool = False
     node_types: Ints | None = None
     closure: bool = True
+    notable: Ints | None = None
     curve: Curve | None = None
     offset: bool = False
     recompute: Callable[[Network], Floats] | None = None

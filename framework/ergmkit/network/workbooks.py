@@ -39,7 +39,7 @@ def _openpyxl() -> Any:
     try:
         import openpyxl
     except ImportError:
-        raise DataError("Excel files need openpyxl. Install ergmkit[excel], or use CSV.") from None
+        raise DataError("Excel files need openpyxl. Install it with pip, or use CSV.") from None
     return openpyxl
 
 

@@ -22,7 +22,7 @@ from ergmkit.model.term import BoundTerm
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
 from ergmkit.sampling.start import feasible_chain
-from ergmkit.testing.enumeration import Graphs, graphs_of
+from ergmkit.testing.enumeration import Graphs, graphs_of, log_weights
 from ergmkit.testing.examples import Attributes, Checkable, Example, example_network, expand
 
 Rule = Callable[[Network, Network], bool]
@@ -178,7 +178,7 @@ def _inconsistent_toggles(space: Space, graphs: Graphs, seed: int) -> Iterator[s
 
 def _sampling_failures(space: Space, graphs: Graphs, draws: int, seed: int) -> Iterator[str]:
     weights = np.random.default_rng(seed).normal(0, 0.5, len(graphs.dyads))
-    exact = np.exp(graphs.cells @ weights)
+    exact = np.exp(graphs.cells @ weights + log_weights(space, graphs))
     exact /= exact.sum()
     codes = _draw_codes(space, graphs, weights, max(draws // _BATCHES, 50) * _BATCHES, seed)
     for code in _by_size(np.setdiff1d(codes, graphs.codes)):

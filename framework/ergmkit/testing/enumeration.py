@@ -97,13 +97,14 @@ def enumerate_graphs(
     free dyads, and about a million graphs within the degree bounds.
     """
     bound = bind(model, net)
-    graphs = graphs_of(bound.completions if given_data else bound.sample_space, net)
+    space = bound.completions if given_data else bound.sample_space
+    graphs = graphs_of(space, net)
     if not len(graphs):
         raise ModelError("No graph meets all the constraints. Loosen them.")
     statistics = _statistics(bound, graphs)
     eta = np.zeros(statistics.shape[1]) if coef is None else bound.eta(bound.coefficients(coef))
     finite = np.isfinite(eta)
-    scores = statistics[:, finite] @ eta[finite]
+    scores = statistics[:, finite] @ eta[finite] + log_weights(space, graphs)
     extreme = statistics[:, ~finite] @ np.sign(eta[~finite])
     scores[extreme < extreme.max() - 1e-9] = -np.inf
     log_normalizer = float(np.logaddexp.reduce(scores))
@@ -116,6 +117,13 @@ def enumerate_graphs(
         np.exp(scores - log_normalizer),
         log_normalizer,
     )
+
+
+def log_weights(space: Space, graphs: Graphs) -> Floats:
+    """What a noisy observation adds to each graph's log probability."""
+    chain = Chain(Plan([term for term, _ in space.log_weights], graphs.net))
+    of_ties = chain.changes(graphs.dyads) @ np.array([w for _, w in space.log_weights], float)
+    return np.asarray(graphs.cells @ of_ties) if space.log_weights else np.zeros(len(graphs))
 
 
 def graphs_of(space: Space, net: Network, most: int = MOST_GRAPHS) -> Graphs:

@@ -42,6 +42,7 @@ typedef struct {
     const uint8_t *whole_row;  /* every dyad of the row is free */
     const uint8_t *pinned_row; /* the row has a minimum to keep */
     const ek_dyads *free;
+    const ek_dyads *notable; /* as flips; NULL if there are none */
     double free_share; /* of all nodes, as heads of an average sender */
     const ek_bounds *bounds;
     ek_mix mix;

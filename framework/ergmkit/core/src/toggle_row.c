@@ -133,11 +133,21 @@ static inline ek_node next_visit(ek_chain *chain, int32_t block, const int32_t *
     return passing > draw ? -1 : head;
 }
 
+/* A dyad that a term singles out is treated as if many walks led to it. */
+static void queue_notable_heads(ek_chain *chain, ek_node tail) {
+    ek_nodes heads = dyads_flipped(chain->plan->notable, tail);
+    for (int32_t k = 0; k < heads.count; k++) {
+        chain->walks[heads.ids[k]] += MOST_WALKS * WALK;
+        enqueue(chain, heads.ids[k]);
+    }
+}
+
 ek_status toggle_row(ek_chain *chain, ek_node tail) {
     const int32_t *rows = table_rows(&chain->table, chain->plan, tail);
     graph_focus(chain->graph, tail);
     if (chain->visits.tuning) chain->visits.has_stuck_tie[tail] = 0;
     queue_far_heads(chain, tail);
+    if (chain->plan->notable) queue_notable_heads(chain, tail);
     ek_nodes neighbors = ek_all_neighbors(chain->graph, tail);
     for (int32_t k = 0; k < neighbors.count; k++) {
         enqueue(chain, neighbors.ids[k]);

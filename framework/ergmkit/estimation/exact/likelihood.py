@@ -38,7 +38,7 @@ class ExactLikelihood:
     def of(problem: Problem) -> ExactLikelihood | None:
         """None if the model or its space needs simulation."""
         bound, net = problem.bound, problem.bound.net
-        if not bound.independent or has_veto(bound.design):
+        if not bound.independent or has_veto(bound.design) or bound.is_noisy:
             return None
         free = bound.design.free_dyads(net)
         if Classes.of(bound.terms, net) is None and net.count(free) > _MOST_UNCLASSED_DYADS:

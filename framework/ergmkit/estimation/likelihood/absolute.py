@@ -135,7 +135,9 @@ def _problem_of(fit: Fit) -> Problem:
             "A fit to target statistics or to an egocentric sample has no likelihood, since no "
             "network was observed. Judge its terms by their standard errors."
         )
-    return fit.problem()
+    problem = fit.problem()
+    problem.bound.require_true_reports("The log-likelihood")
+    return problem
 
 
 @contextmanager
