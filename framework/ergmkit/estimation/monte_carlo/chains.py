@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import time
 
 import numpy as np
 
@@ -59,11 +60,10 @@ class Chains:
         if self.conditional is not None:
             jobs += [(chain, conditional_sweeps) for chain in self.conditional.chains]
         worthwhile = sweeps * self.free.sweep >= TUNING_ROWS
-        runs = map_threads(
-            lambda job: self._run(job[0], eta, job[1], burn),
-            jobs,
-            self.resources.workers if worthwhile else 1,
-        )
+        workers = self.resources.workers if worthwhile else 1
+        # Runs are cut to the shortest, so the first chains must not take all the time that is left.
+        seconds = self.resources.seconds_left * min(workers / len(jobs), 1)
+        runs = map_threads(lambda job: self._run(*job, eta, burn, seconds), jobs, workers)
         count = len(self.free.chains)
         ties = [chain.ties() for chain, _ in jobs]
         conditional = _stack(runs[count:]) if self.conditional else self.observed[None, None]
@@ -76,18 +76,19 @@ class Chains:
             tuple(ties[count:]),
         )
 
-    def _run(self, chain: Chain, eta: Floats, sweeps: int, burn: int) -> Floats:
+    def _run(self, chain: Chain, sweeps: int, eta: Floats, burn: int, seconds: float) -> Floats:
+        deadline = time.monotonic() + seconds
         sweep = max(chain.plan.n_senders, 1)
         chain.weigh(eta)
         for part in range(0, burn, batch := max(1, _ROWS_PER_REPORT // sweep)):
-            if self.resources.seconds_left > 0:
+            if time.monotonic() < deadline:
                 chain.tune(min(batch, burn - part) * sweep)
         rows, draws = _spacing(sweeps) * sweep, math.ceil(sweeps / _spacing(sweeps))
         batch, parts = max(1, _ROWS_PER_REPORT // rows), []
         for done in range(0, draws, batch):
             parts.append(chain.run(min(batch, draws - done), rows))
             self.resources.progress.advance(len(parts[-1]) * rows)
-            if self.resources.seconds_left <= 0:
+            if time.monotonic() >= deadline:
                 break
         return np.vstack(parts)
 

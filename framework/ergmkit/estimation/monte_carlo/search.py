@@ -79,7 +79,7 @@ def _refine(
     )
     for _ in range(_MOST_ROUNDS):
         sample = chains.sample(theta, sweeps, max(_FIRST_SWEEPS, int(ratio * sweeps)), burn)
-        budget -= sweeps
+        budget -= sample.free.shape[1] * sample.sweeps
         in_time = chains.resources.seconds_left > 0
         if in_time:
             chains.free.require_movement()
@@ -154,7 +154,7 @@ def _estimate(surface: Surface, verdict: Verdict, stopped_because: str | None) -
     problem, axes = surface.problem, surface.axes
     sample = surface.samples[int(surface.free.shares.argmax())]
     names = _names(problem)
-    notes = [f"The fit has not converged: {stopped_because}."] if stopped_because else []
+    notes = [f"It stopped because {stopped_because}."] if stopped_because else []
     if (valley := two_phases(problem, sample)) is not None:
         notes.append(
             "The fitted model has two phases, and the data lie between them, so it is close to "
