@@ -42,7 +42,8 @@ def test_baselines_and_intervals(school, score):
     summary, cells = score.summary(), score.predictions
     assert summary.loc["unknown as absent", "mean"][:3].tolist() == [0, 1, 0.5]
     seen = school.to_adjacency()
-    back = np.array([seen.at[t, s] == 1 for s, t in zip(cells.source, cells.target, strict=True)])
+    hidden = list(zip(cells.repeat, cells.source, cells.target, strict=True))
+    back = np.array([seen.at[t, s] == 1 and (r, t, s) not in hidden for r, s, t in hidden])
     assert summary.loc[("reciprocate", "ties"), "mean"] == back[cells.tie].mean()
     ties = summary.loc["model", "ties"]
     assert ties["upper"] - ties["mean"] == pytest.approx(3.1824 * ties["se"], rel=1e-4)
@@ -72,7 +73,7 @@ def test_predictions_match_enumeration_under_a_cap():
 
 
 def test_reweighting_reaches_the_optimum_of_cold_refits(fit):
-    options = {"ties": 10, "nulls": 10, "repeats": 3, "seed": 2}
+    options = {"ties": 25, "nulls": 10, "repeats": 3, "seed": 2}
     reused, cold = (ek.hope(fit, refit=how, **options) for how in ("reuse", "cold"))
     assert reused.refits["reweighted"].any() and not cold.refits["reweighted"].any()
     assert ((estimates(reused) - estimates(cold)).abs() < 0.25 * fit.se).all(axis=None)
@@ -124,6 +125,15 @@ def test_hidden_values_do_not_leak_through_infinite_estimates():
     for score in predictions_for_both_values(model, net, [(0, 23)]):
         assert estimates(score).iloc[0, -1] == -np.inf
         assert score.predictions["probability"].item() == 0
+
+
+def test_an_infinite_estimate_is_not_kept_when_all_its_evidence_is_hidden():
+    nodes = pd.DataFrame({"id": range(24), "group": ["a"] * 22 + ["b"] * 2})
+    ties = [(k, (k + step) % 22) for k in range(22) for step in (1, -1, 2)[: 1 + k % 3]]
+    net = ek.Network.from_tables(ties, nodes)
+    model = "edges + mutual + gwesp(0.25) + nodematch('group', levels='b')"
+    with pytest.raises(ek.EstimationError, match=r"repeat 1 hidden.*nodematch"):
+        ek.hope(model, net, cells=[(22, 23), (23, 22)], seed=1)
 
 
 def test_bounds_copied_from_the_data_are_refused():

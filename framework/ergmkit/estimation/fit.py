@@ -87,7 +87,7 @@ def fit(model: ModelLike, net: Network | Estimable, **options: Any) -> Fit:
 def fit_quietly(model: ModelLike, net: Network, **options: Unpack[Options]) -> Fit:
     """`fit` without its warnings, for callers that read `converged` and `notes` themselves."""
     method, deadline = _method(options), _deadline(options.get("time_limit"))
-    seed, workers = _lasting_seed(options.get("seed")), worker_count(options.get("workers"))
+    seed, workers = recorded_seed(options.get("seed")), worker_count(options.get("workers"))
     bound = bind(model, net)
     check_custom_terms(bound)
     problem = _problem(bound, options.get("offset"), options.get("target"))
@@ -141,7 +141,7 @@ def _deadline(time_limit: object) -> float:
     return time.monotonic() + float(time_limit)
 
 
-def _lasting_seed(seed: Seed) -> int:
+def recorded_seed(seed: Seed) -> int:
     """An integer that repeats the run."""
     if seed is None or isinstance(seed, np.random.SeedSequence | np.random.Generator):
         return int(seed_sequence(seed).generate_state(1)[0])

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ergmkit.arrays import Floats
 from ergmkit.errors import EstimationError, ModelError
+from ergmkit.estimation.fit import recorded_seed
 from ergmkit.estimation.problem import Problem
 from ergmkit.estimation.result import Fit
 from ergmkit.imputation.completions import Completions
@@ -67,13 +68,6 @@ def impute(
         completions.sweeps,
         seed,
     )
-
-
-def recorded_seed(seed: Seed) -> int:
-    """A number that repeats a run, whatever kind of seed it was given."""
-    if isinstance(seed, int | np.integer):
-        return whole_number(seed, "seed")
-    return int(seed_sequence(seed).generate_state(1)[0])
 
 
 def require_converged(fit: Fit, which: str) -> None:

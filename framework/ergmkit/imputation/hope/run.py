@@ -11,7 +11,7 @@ import pandas as pd
 
 from ergmkit.batch.runner import keyed_seed
 from ergmkit.errors import DataError, ModelError, listing
-from ergmkit.estimation.fit import fit_quietly
+from ergmkit.estimation.fit import fit_quietly, recorded_seed
 from ergmkit.estimation.result import Fit
 from ergmkit.estimation.sameness import same_network
 from ergmkit.imputation.hope.evaluation import Evaluation, Refitting, Settings, Trial
@@ -19,7 +19,7 @@ from ergmkit.imputation.hope.leaks import require_design_bounds
 from ergmkit.imputation.hope.result import Hope
 from ergmkit.imputation.hope.scores import BASELINES, baselines, measure
 from ergmkit.imputation.hope.splits import Scheme, Split
-from ergmkit.imputation.impute import recorded_seed, require_converged
+from ergmkit.imputation.impute import require_converged
 from ergmkit.model.binding import Coefficients, bind
 from ergmkit.model.model import ModelLike
 from ergmkit.network.dyads import DyadSet
