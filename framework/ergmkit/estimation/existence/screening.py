@@ -86,6 +86,10 @@ class Screening:
             moves = more
         if (signs * gap > 0).any():
             raise refusals.unreachable(linear, gap * scale * (signs * gap > 0), scale)
+        if linear.has_unknowns and self.table.complete and not linear.bound.net.counts:
+            # A statistic that no observed dyad touches has no estimate: `require_unique` says so.
+            is_touched = (self._rows.changes @ basis).any(axis=0)
+            signs *= is_touched | ~linear.independent[linear.estimated]
         signs = linear.spread(signs * (gap == 0))
         self.problem = with_infinities(self.problem, signs if finite is None else signs * ~finite)
 
