@@ -1,4 +1,4 @@
-"""Estimate a network of 100,000 nodes from samples of it, and time each step.
+"""Estimate a network of 100,000 nodes from snowballs, and time each step.
 
 python validation/large_snowballs.py
 """
@@ -11,15 +11,12 @@ import pandas as pd
 from design_coverage import POLL, population
 
 import ergmkit as ek
-from ergmkit.designs import Egocentric, Snowball
+from ergmkit.designs import Snowball
 from ergmkit.sampling.simulation import PROPOSALS_PER_ROW
 
 NODES, SWEEPS = 100_000, 60
 TRUTH = [-11.3, 1.0, 0.4, 0.5, 2.6]
-DESIGNS = [
-    Snowball(seeds=100, waves=2, snowballs=20),
-    Egocentric(size=2000),
-]
+DESIGN = Snowball(seeds=100, waves=2, snowballs=20)
 
 
 @contextmanager
@@ -34,14 +31,13 @@ def main() -> None:
         burnin = SWEEPS * PROPOSALS_PER_ROW * NODES
         drawn = ek.simulate(POLL, population(NODES), TRUTH, seed=1, burnin=burnin, interval=1)
     print(drawn.statistics.iloc[0])
-    for design in DESIGNS:
-        with timed(f"\nDrawing {design}"):
-            sample = design.draw(drawn.network(0), seed=1)
-        with timed(f"Fitting {sample}"):
-            fit = ek.fit(POLL, sample, seed=1)
-        table = pd.DataFrame({"estimate": fit.coef, "se": fit.se})[~fit.is_offset]
-        table = table.assign(true=TRUTH, z=(table["estimate"] - TRUTH) / table["se"])
-        print(table.round(3), f"Converged: {fit.converged}", *fit.notes, sep="\n", flush=True)
+    with timed(f"\nDrawing {DESIGN}"):
+        sample = DESIGN.draw(drawn.network(0), seed=1)
+    with timed(f"Fitting {sample}"):
+        fit = ek.fit(POLL, sample, seed=1)
+    table = pd.DataFrame({"estimate": fit.coef, "se": fit.se})
+    table = table.assign(true=TRUTH, z=(table["estimate"] - TRUTH) / table["se"])
+    print(table.round(3), f"Converged: {fit.converged}", *fit.notes, sep="\n", flush=True)
 
 
 if __name__ == "__main__":
