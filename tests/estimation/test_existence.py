@@ -219,3 +219,14 @@ def test_a_rare_kind_of_dyad_in_a_large_network():
     terms = "edges + nodematch('rare', diff=TRUE, levels=2) + degree(1)"
     with pytest.warns(ek.ErgmWarning, match="-inf for nodematch.rare.TRUE"):
         ek.fit(terms, net, seed=1, time_limit=0)
+
+
+@pytest.mark.parametrize("n", [30, 2000])
+@pytest.mark.parametrize("count", [0, 1])
+def test_a_level_whose_dyads_are_all_unknown_has_no_estimate(n, count):
+    ties = [(i, (i + step) % n) for i in range(2, n) for step in (1, 3, n - 1)[: 1 + i % 3]]
+    nodes = pd.DataFrame({"id": range(n), "g": ["z", "z"] + ["a"] * (n - 2)})
+    counts = pd.DataFrame({"source": [5], "count": [count]})
+    net = ek.Network.from_tables(ties, nodes, nonrespondents=[0, 1], unidentified=counts)
+    with pytest.raises(ek.EstimationError, match=r"nodeofactor\.g\.z is constant on the observed"):
+        ek.fit("edges + nodeofactor('g') + mutual", net, seed=1)

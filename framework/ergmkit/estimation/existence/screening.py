@@ -86,10 +86,13 @@ class Screening:
             moves = more
         if (signs * gap > 0).any():
             raise refusals.unreachable(linear, gap * scale * (signs * gap > 0), scale)
-        if linear.has_unknowns and self.table.complete and not linear.bound.net.counts:
-            # A statistic that no observed dyad touches has no estimate: `require_unique` says so.
-            is_touched = (self._rows.changes @ basis).any(axis=0)
-            signs *= is_touched | ~linear.independent[linear.estimated]
+        if linear.has_unknowns:
+            # Only unknown dyads stop a statistic that no row touches from rising: the rows hold
+            # every tie, and the search would have filled any observed non-tie that they lack.
+            untouched = linear.independent[linear.estimated] & ~(self._rows.changes @ basis).any(0)
+            is_certain = self.table.complete and not linear.bound.net.counts
+            if (unseen := untouched & ((signs > 0) | is_certain)).any():
+                raise refusals.collinear(linear, np.eye(len(unseen))[unseen.argmax()], scale)
         signs = linear.spread(signs * (gap == 0))
         self.problem = with_infinities(self.problem, signs if finite is None else signs * ~finite)
 
