@@ -8,7 +8,7 @@ ties <- read_table("edges.csv")
 
 first_mode <- if ("mode" %in% names(nodes)) sum(nodes$mode == 1) else FALSE
 net <- network.initialize(nrow(nodes), directed = job$directed, bipartite = first_mode)
-net[cbind(ties$source, ties$target)] <- 1
+net <- add.edges(net, ties$source, ties$target)
 for (name in names(nodes)) net %v% name <- nodes[[name]]
 
 caps <- ~.
