@@ -115,7 +115,7 @@ def test_a_move_of_its_own_and_its_ratio():
 @slow
 def test_plain_python_makes_the_same_moves():
     drawn = [
-        ek.simulate(ek.Model("edges", rule()), FOUR, [0.3], 40, seed=1, burnin=0, interval=50)
+        ek.simulate(ek.Model("edges", rule()), FOUR, [0.3], 160, seed=1, burnin=0, interval=50)
         for rule in (ek.constraint(even, propose=add_or_drop_two, compile=c) for c in (True, False))
     ]
     assert drawn[0].statistics.equals(drawn[1].statistics)
