@@ -36,5 +36,5 @@ native: $(VENV)/extra-all
 .PRECIOUS: $(VENV)/extra-%
 $(VENV)/extra-%: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv $(VENV)
-	$(BIN)/python -m pip install --quiet setuptools --editable ".[$*]"
+	$(BIN)/python -m pip install --quiet 'setuptools>=77' --editable ".[$*]"
 	touch $@
