@@ -22,7 +22,7 @@ KERNEL_PACKAGES = [
 ]
 SCRATCH = Path("build/native")
 WARNINGS = ["-Wall", "-Wextra", "-Wno-unused-parameter", "-Wno-missing-field-initializers"]
-UNIX_FLAGS = ["-std=c11", "-O3", "-fno-math-errno", "-fvisibility=hidden", *WARNINGS]
+UNIX_FLAGS = ["-std=c11", "-O3", "-fno-math-errno", "-fno-wrapv", "-fvisibility=hidden", *WARNINGS]
 
 
 def declarations(header: Path) -> str:
