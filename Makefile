@@ -28,6 +28,7 @@ sanitize: $(VENV)/extra-test native
 benchmark: $(VENV)/extra-test native
 	$(BIN)/python -m pip install --quiet ergmx
 	$(BIN)/python tests/benchmarks/compare.py
+	$(BIN)/python tests/benchmarks/scale.py
 
 # An editable install compiles once; this picks up later changes to the C code.
 native: $(VENV)/extra-all
