@@ -1,6 +1,6 @@
 """Wall time and memory of ergmkit alone: start-up, two workers, and large networks.
 
-python scale.py [startup] [workers] [school] [NODES ...]      run it on an idle machine
+python scale.py [startup] [workers] [school] [NODES[:GWESP] ...]      run it on an idle machine
 """
 
 import resource
@@ -62,18 +62,23 @@ def workers():
         print(f"{name}: {one:.3g} s with one worker, {two:.3g} s with two ({one / two:.2f}×)")
 
 
-def synthetic(n):
+def synthetic(n, closure):
     """Mean degree 10 (five ties out and five in), and 10% non-respondents."""
     rng = np.random.default_rng(1)
     model = "edges + mutual + gwesp(0.25)"
-    coef = np.array([np.log(3.7 / n), np.log(n / 10), np.log(n / 10) / 6])
+    coef = np.array([np.log(3.7 / n), np.log(n / 10), closure])
     blank = ek.Network.from_tables([], pd.DataFrame({"id": range(n)}))
     complete = ek.simulate(model, blank, coef, seed=1, burnin=8 * 30 * n, interval=1).network(0)
     return model, complete.hiding(ek.plugin.DyadSet.block(rng.random(n) < 0.1)), coef
 
 
+def parse(size):
+    nodes, _, closure = size.partition(":")
+    return int(nodes), float(closure or 0.5)
+
+
 def fit_and_impute(size):
-    model, net, *truth = school(50) if size == "school" else synthetic(int(size))
+    model, net, *truth = school(50) if size == "school" else synthetic(*parse(size))
     draws = 250 if size == "school" else 20
     fitting, fit = wall(lambda: ek.fit(model, net, seed=1))
     imputing, _ = wall(lambda: ek.impute(fit, draws, seed=1))
@@ -88,7 +93,7 @@ def fit_and_impute(size):
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["startup", "workers", "school", "10000", "100000"]:
+    for part in sys.argv[1:] or ["startup", "workers", "school", "10000", "100000", "10000:1.15"]:
         if part in ("startup", "workers"):
             {"startup": startup, "workers": workers}[part]()
         else:
