@@ -50,6 +50,6 @@ def judge(surface: Surface) -> Verdict:
     shortfall = np.inf if axes.is_still.any() else np.quantile(worst, 1 - _RISK) ** 2
 
     noise = np.einsum("ik,ij,jk->k", axes.directions, error, axes.directions)
-    allowed = (_INFORMATION_ERROR * np.maximum(axes.observed_share, 1e-3)) ** 2
+    allowed = (_INFORMATION_ERROR * axes.information) ** 2
     t, tconv = ratios(free.half_error - conditional.half_error - surface.score)
     return Verdict(t, float(tconv), float(shortfall), float((noise / allowed).max(initial=0)))

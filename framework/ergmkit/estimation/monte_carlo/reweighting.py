@@ -131,6 +131,16 @@ class Axes:
     observed_share: Floats
     is_still: Bools
 
+    @property
+    def information(self) -> Floats:
+        """`observed_share`, kept positive where noise has taken a flat direction below zero."""
+        return np.maximum(self.observed_share, 1e-3)
+
+    @property
+    def inverse_information(self) -> Floats:
+        """The estimate's covariance, without its Monte Carlo error."""
+        return self.directions / self.information @ self.directions.T
+
     @staticmethod
     def of(free: Floats, conditional: Floats, active: Bools) -> Axes:
         spread = np.sqrt(np.diag(free))

@@ -167,7 +167,7 @@ def _estimate(surface: Surface, verdict: Verdict, stopped_because: str | None) -
         vague = names[np.abs(flattest * np.sqrt(np.diag(surface.free.covariance))).argmax()]
         notes.append(f"The known dyads say almost nothing about {vague}: its error is rough.")
 
-    covariance = axes.directions / np.maximum(axes.observed_share, 1e-3) @ axes.directions.T
+    covariance = axes.inverse_information
     error = covariance @ (surface.free.error + surface.conditional.error) @ covariance
     return Estimate(
         surface.theta,

@@ -18,7 +18,7 @@ from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
 from ergmkit.estimation.fit import fit_quietly
 from ergmkit.estimation.monte_carlo.criteria import judge
-from ergmkit.estimation.monte_carlo.reweighting import Surface, climb
+from ergmkit.estimation.monte_carlo.reweighting import climb
 from ergmkit.estimation.problem import Problem, Sample
 from ergmkit.estimation.result import Fit
 from ergmkit.estimation.rows import observed_plan, sampled_table
@@ -94,7 +94,7 @@ class Reference:
             conditional = completions.ensemble.sample(_CONDITIONAL_DRAWS * (k + 1), rows)
             samples.append(replace(self.sample, theta=theta, free=free, conditional=conditional))
             surface, at_top = climb(problem, samples)
-            covariance, (step, length) = _covariance(surface), surface.newton_step()
+            covariance, (step, length) = surface.axes.inverse_information, surface.newton_step()
             # A variance that has soared marks an estimate on its way to infinity.
             if length > _LONGEST_STEP or (np.diag(covariance) > self._most_variances).any():
                 return None
@@ -125,8 +125,3 @@ class Reference:
     def _sampled_statistics(self, bound: BoundModel) -> Floats:
         """These change if a term has taken anything from the ties that it was bound to."""
         return Chain(Plan(bound.terms, bound.net), self.sample.free_ties[0]).statistics
-
-
-def _covariance(surface: Surface) -> Floats:
-    axes = surface.axes
-    return axes.directions / np.maximum(axes.observed_share, 1e-3) @ axes.directions.T
