@@ -9,7 +9,8 @@ from dataclasses import replace
 import numpy as np
 
 import ergmkit as ek
-from ergmkit.core.plan import Mix, Plan
+from ergmkit.core.mix import Mix
+from ergmkit.core.plan import Plan
 from ergmkit.model.binding import bind
 from ergmkit.sampling.autocorrelation import effective_sizes
 from ergmkit.sampling.start import feasible_chain

@@ -8,7 +8,8 @@ import pytest
 from scipy import stats
 
 import ergmkit as ek
-from ergmkit.core.plan import Mix, Plan
+from ergmkit.core.mix import Mix
+from ergmkit.core.plan import Plan
 from ergmkit.model.binding import bind
 from ergmkit.sampling.start import feasible_chain
 from ergmkit.testing import enumerate_graphs

@@ -10,7 +10,8 @@ import numpy as np
 
 from ergmkit.arrays import Floats, Ints
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan, has_veto
+from ergmkit.core.mix import has_veto
+from ergmkit.core.plan import Plan
 from ergmkit.errors import EstimationError, LimitError, listing
 from ergmkit.estimation.cells import Classes
 from ergmkit.estimation.existence import refusals

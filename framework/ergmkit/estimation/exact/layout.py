@@ -13,7 +13,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ergmkit.arrays import Bools, Floats, Ints
-from ergmkit.core.plan import has_veto
+from ergmkit.core.mix import has_veto
 from ergmkit.estimation.cells import distinct, heads_by_class, row_traits
 from ergmkit.model.constraint import Space
 from ergmkit.network.bounds import DegreeBounds

@@ -8,7 +8,8 @@ import numpy as np
 
 from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan, has_veto
+from ergmkit.core.mix import has_veto
+from ergmkit.core.plan import Plan
 from ergmkit.estimation.cells import Classes
 from ergmkit.estimation.exact.normalizer import Normalizer
 from ergmkit.estimation.logistic import logistic

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ergmkit.arrays import Bools, Floats
-from ergmkit.core.plan import has_veto
+from ergmkit.core.mix import has_veto
 from ergmkit.errors import EstimationError, listing
 from ergmkit.estimation.problem import Problem
 from ergmkit.estimation.rows import Table

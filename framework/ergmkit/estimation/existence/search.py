@@ -9,7 +9,8 @@ import numpy as np
 
 from ergmkit.arrays import Floats, Ints
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Mix, Plan
+from ergmkit.core.mix import Mix
+from ergmkit.core.plan import Plan
 from ergmkit.estimation.logistic import rough_estimate
 from ergmkit.estimation.problem import Problem
 from ergmkit.estimation.rows import Table

@@ -13,7 +13,8 @@ import numpy as np
 
 from ergmkit.arrays import Bools, Floats
 from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan, has_veto, node_classes
+from ergmkit.core.mix import has_veto
+from ergmkit.core.plan import Plan, node_classes
 from ergmkit.errors import ModelError
 from ergmkit.estimation.exact.likelihood import ExactLikelihood
 from ergmkit.estimation.exact.normalizer import Normalizer
