@@ -1,131 +1,174 @@
 """ergmkit beside ergmx, R's ergm and the yardstick, in CPU time on one thread.
 
-Needs ../shared. ergmx and Rscript are used if they are installed. The peers are slow, so their
-results are kept in build/benchmark and reused until --fresh.
+Needs ../shared. ergmx and Rscript are used if they are installed. Results appear as they finish,
+and the tables at the end. Those and the figures of every run are also written to build/benchmark.
 """
 
 import argparse
-import hashlib
 import json
+import math
 import os
 import resource
 import shutil
+import signal
 import subprocess
 import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from dataclasses import asdict
 from pathlib import Path
 
-import numpy as np
-from cases import SHARED, all_cases
-
-from ergmkit.sampling.autocorrelation import effective_sizes
+from cases import all_cases
+from networks import located, school_coefficients
+from results import Result, cell, tables
 
 HERE = Path(__file__).resolve().parent
-KEPT = HERE.parents[1] / "build" / "benchmark"
 THREADS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "RAYON_NUM_THREADS")
 PEERS = ("ergmx", "R", "yardstick")
-BURN_IN = 0.1
+PATIENCE = {"ergmx": 12, "R": 12, "yardstick": 3}  # a peer's fit may take this many of ergmkit's
+LEAST_LIMIT, START_UP = 45, 2  # CPU seconds
+MOST_SEEDS, MOST_CALLS = 12, 500
+WARM_UP = 1.0  # a first run shorter than this is not counted
 
 
-def complete(job):
-    meta = SHARED / job["folder"] / "meta.json"
-    directed = (
-        json.loads(meta.read_text())["directed"]
-        if meta.exists()
-        else "undirected" not in job["folder"]
-    )
-    return json.dumps(job | {"directed": directed})
+def job_of(case, tool, options):
+    folder, directed = located(case.network, options.scratch)
+    is_random = case.task in ("fit", "loglik", "gof")
+    job = {
+        "folder": str(folder),
+        "directed": directed,
+        "task": case.task,
+        "formula": case.formula,
+        "seconds": case.seconds * options.effort,
+        "seeds": case.seeds if tool == "ergmkit" else 1,
+        "most_seeds": MOST_SEEDS if is_random else MOST_CALLS,
+        "warm_up": WARM_UP,
+    }
+    job |= case.options.get("all", {}) | case.options.get(tool, {})
+    if case.task == "sample":
+        job["coef"] = school_coefficients(folder)
+        job["draws"] = math.ceil(job["draws"] * options.effort)
+    return job
 
 
-def run(tool, job, options):
+def command_of(tool, options):
     if tool == "R":
-        command = [options.rscript, HERE / "job.R", SHARED, job]
-    else:
-        command = [
-            options.python if tool == "ergmx" else sys.executable,
-            HERE / "job.py",
-            tool,
-            job,
-        ]
-    if not shutil.which(command[0]):
-        return {"error": f"{command[0]} is not installed"}
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    done = subprocess.run(
-        command,
+        return [options.rscript, HERE / "job.R"]
+    return [options.python if tool == "ergmx" else sys.executable, HERE / "job.py", tool]
+
+
+def is_installed(tool, options):
+    program = command_of(tool, options)[0]
+    found = shutil.which(program)
+    if found and tool == "ergmx":
+        found = not subprocess.run([program, "-c", "import ergmx"], capture_output=True).returncode
+    if not found:
+        print(f"Leaving out {tool}, which {program} cannot run.", file=sys.stderr)
+    return found
+
+
+def time_limit(case, tool, ours, options):
+    """Only fits are stopped. The size of the other jobs is set beforehand."""
+    if case.task not in ("fit", "loglik"):
+        return resource.RLIM_INFINITY
+    return math.ceil(START_UP + options.effort * max(LEAST_LIMIT, PATIENCE[tool] * ours.seconds))
+
+
+def expected_seconds(case, tool, ours, options):
+    """Roughly, to start the long jobs first."""
+    spent = ours.seconds * (len(ours.runs) if case.task == "sample" else 1)
+    return max(PATIENCE[tool] * spent, case.seconds * options.effort)
+
+
+def run(tool, job, limit, options):
+    with subprocess.Popen(
+        [*command_of(tool, options), json.dumps(job)],
         env=os.environ | dict.fromkeys(THREADS, "1"),
-        capture_output=True,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
         text=True,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_CPU, (options.limit,) * 2),
-    )
-    if done.returncode:
-        spent = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
-        out_of_time = spent > 0.98 * options.limit
-        return (
-            {"cpu_s": spent, "unfinished": True} if out_of_time else {"error": done.stderr[-400:]}
-        )
-    result = json.loads(done.stdout.strip().splitlines()[-1])
-    if draws := result.pop("statistics", None):
-        settled = np.array(draws)[None, int(BURN_IN * len(draws)) :]
-        result["effective"] = effective_sizes(settled).min() / (1 - BURN_IN)
+    ) as process:
+        resource.prlimit(process.pid, resource.RLIMIT_CORE, (0, 0))
+        resource.prlimit(process.pid, resource.RLIMIT_CPU, (limit, resource.RLIM_INFINITY))
+        output, errors = process.communicate()
+    records = [json.loads(text) for text in output.splitlines() if text.startswith("{")]
+    result = Result(records[1:])
+    if process.returncode == -signal.SIGXCPU and records:
+        result.stopped_after = limit - records[-1]["clock"]
+    elif process.returncode:
+        result.error = errors[-600:].strip() or f"exit status {process.returncode}"
+    result.count_effective_draws(job["task"])
     return result
 
 
-def kept_path(tool, job):
-    return KEPT / f"{tool}-{hashlib.sha256(job.encode()).hexdigest()[:16]}.json"
+def run_all(jobs, measured, options):
+    """Each job is a position in `measured`, a tool and its time limit."""
+    pool = ThreadPoolExecutor(options.jobs)
+    try:
+        prepared = [(tool, job_of(measured[k][0], tool, options), limit) for k, tool, limit in jobs]
+        futures = [pool.submit(run, *job, options) for job in prepared]
+        for future in as_completed(futures):
+            k, tool, _ = jobs[futures.index(future)]
+            case, results = measured[k]
+            results[tool] = future.result()
+            if results[tool].error:
+                print(f"{tool} failed on {case.name}: {results[tool].error}", file=sys.stderr)
+            save(measured, options)
+            figures = cell(case.task, results[tool], results["ergmkit"])
+            print(f"{case.group}: {case.name}, {tool}: {figures}", file=sys.stderr, flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
-def measure(case, tool, options):
-    """The mean cost over seeds: CPU seconds for the task, or for one effective draw."""
-    results = []
-    for seed in range(1, 1 + {"ergmkit": case.seeds, "ergmx": case.peer_seeds}.get(tool, 1)):
-        job = complete(case.job(tool, seed))
-        path = kept_path(tool, job)
-        if tool != "ergmkit" and path.exists() and not options.fresh:
-            results.append(json.loads(path.read_text()))
-            continue
-        results.append(run(tool, job, options))
-        if "error" in results[-1]:
-            print(f"{tool} failed on {case.name}: {results[-1]['error']}", file=sys.stderr)
-            return None
-        path.write_text(json.dumps(results[-1]))
-    return {
-        "cost": sum(r["cpu_s"] for r in results) / sum(r.get("effective", 1) for r in results),
-        "unfinished": any(r.get("unfinished") for r in results),
-        "converged": all(r.get("converged", True) for r in results),
-        "peak_mb": max(r.get("peak_mb", 0) for r in results),
-    }
+def save(measured, options):
+    done = [(case, results) for case, results in measured if results]
+    raw = [
+        asdict(case) | {"results": {tool: vars(result) for tool, result in results.items()}}
+        for case, results in done
+    ]
+    (options.output / "results.json").write_text(json.dumps(raw))
+    (options.output / "tables.md").write_text(tables(done, ["ergmkit", *PEERS]), encoding="utf-8")
 
 
-def cell(case, result, ours=None):
-    if result is None:
-        return "–"
-    cost, more = result["cost"], "> " * result["unfinished"]
-    text = f"{1 / cost:.3g}/s" if case.task == "sample" else f"{more}{float(f'{cost:.3g}'):g} s"
-    text += "" if result["converged"] else ", unconverged"
-    return f"{text} ({more}{cost / ours['cost']:.1f}×)" if ours else text
+def parse_arguments():
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("only", nargs="*", help="run the cases whose 'group: name' holds one of these")
+    add("--skip", nargs="*", default=[], help="and not one of these, such as 'held out'")
+    add("--peers", nargs="*", default=PEERS, choices=PEERS)
+    add("--python", default=sys.executable, help="an interpreter that has ergmx")
+    add("--rscript", default="Rscript")
+    add("--jobs", type=int, default=2, help="how many tools run at once")
+    add("--effort", type=float, default=1, help="a factor on draws, seeds and time limits")
+    add("--output", type=Path, default=HERE.parents[1] / "build" / "benchmark")
+    return parser.parse_args()
+
+
+def is_named(case, parts):
+    return any(part.lower() in f"{case.group}: {case.name}".lower() for part in parts)
 
 
 def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument(
-        "only", nargs="*", help="run the cases whose 'group: name' holds one of these"
-    )
-    parser.add_argument("--peers", nargs="*", default=PEERS, choices=PEERS)
-    parser.add_argument("--python", default=sys.executable, help="an interpreter that has ergmx")
-    parser.add_argument("--rscript", default="Rscript")
-    parser.add_argument("--limit", type=int, default=1200, help="CPU seconds for one job")
-    parser.add_argument("--fresh", action="store_true", help="measure the peers again")
-    options = parser.parse_args()
-    KEPT.mkdir(parents=True, exist_ok=True)
-    print("| Work | Case | ergmkit | Peak MB | " + " | ".join(options.peers) + " |")
-    print("|---" * (4 + len(options.peers)) + "|")
-    for case in all_cases():
-        if options.only and not any(part in f"{case.group}: {case.name}" for part in options.only):
-            continue
-        ours = measure(case, "ergmkit", options)
-        theirs = [measure(case, p, options) if p in case.peers else None for p in options.peers]
-        cells = [cell(case, ours), f"{ours['peak_mb']:.0f}" if ours else "–"]
-        cells += [cell(case, result, ours) for result in theirs]
-        print(f"| {case.group} | {case.name} | " + " | ".join(cells) + " |", flush=True)
+    options = parse_arguments()
+    cases = [c for c in all_cases() if is_named(c, options.only or [""])]
+    measured = [(case, {}) for case in cases if not is_named(case, options.skip)]
+    if not measured:
+        sys.exit("No case has such a name; cases.py lists them.")
+    peers = [tool for tool in options.peers if is_installed(tool, options)]
+    options.output.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory() as scratch:
+        options.scratch = Path(scratch)
+        ours = [(k, "ergmkit", resource.RLIM_INFINITY) for k in range(len(measured))]
+        run_all(ours, measured, options)
+        jobs = [
+            (k, (case, tool, results["ergmkit"], options))
+            for k, (case, results) in enumerate(measured)
+            for tool in case.peers
+            if tool in peers
+        ]
+        jobs.sort(key=lambda job: -expected_seconds(*job[1]))
+        run_all([(k, about[1], time_limit(*about)) for k, about in jobs], measured, options)
+    print((options.output / "tables.md").read_text(encoding="utf-8"))
 
 
 if __name__ == "__main__":

@@ -1,113 +1,176 @@
-"""Run one job with a Python tool, and print its cost as JSON: python job.py TOOL JOB"""
+"""Run one job with a Python tool: python job.py TOOL JOB
+
+It prints a line of JSON when it is ready, and one after each seed. `clock` is the CPU time so far.
+"""
 
 import json
 import resource
+import signal
 import subprocess
 import sys
 import time
+from itertools import count
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from cases import SHARED
+from cases import SCHOOL_CAPS, SHARED
 
-QUICK = 0.5  # seconds
+DRAWS_PER_INDEPENDENT = 16  # so that thinning costs under 1% of the efficiency
 
 
-def ergmkit_tasks(job, nodes, ties, directed):
+def covariates(job, nodes):
+    if "nearness" not in job["formula"]:
+        return {}
+    return {"nearness": 1 / (1 + np.abs(np.subtract.outer(*[nodes.id.to_numpy()] * 2)))}
+
+
+def ergmkit_task(job, nodes, ties):
     import ergmkit as ek
 
-    absent = nodes.id[nodes.responded == 0] if job["task"] == "fit" and job.get("capped") else []
-    mode = "mode" if "mode" in nodes else None
+    task, capped = job["task"], job.get("capped")
     net = ek.Network.from_tables(
-        ties, nodes, directed=directed, nonrespondents=absent, bipartite=mode
+        ties,
+        nodes,
+        directed=job["directed"],
+        nonrespondents=nodes.id[nodes.responded == 0] if capped and task == "fit" else [],
+        bipartite="mode" if "mode" in nodes else None,
+        covariates=covariates(job, nodes),
     )
-    formula, caps = job["formula"], "bd(by='sex', maxout=5)" if job.get("capped") else None
-    run = {"seed": job["seed"], "workers": 1}
-    fit, simulate, statistics, gof = ek.fit, ek.simulate, ek.statistics, ek.gof  # import them now
+    model = ek.Model(job["formula"], SCHOOL_CAPS) if capped else job["formula"]
+    estimate, simulate = ek.fit, ek.simulate  # import them now
 
-    def sample():
-        spacing = {"interval": job["interval"], "burnin": job["interval"], "chains": 1}
-        model = ek.Model(formula, caps)
-        return simulate(
-            model, net, job["coef"], job["draws"], keep_networks=False, **spacing, **run
-        )
+    def fit(seed, **options):
+        return estimate(model, net, seed=seed, workers=1, **options)
 
-    fitted = fit(formula, net, **run) if job["task"] in ("gof", "probabilities") else None
+    def draw(draws, seed, **options):
+        options |= {"keep_networks": False, "chains": 1, "workers": 1}
+        return simulate(model, net, job["coef"], draws, seed=seed, **options)
+
+    def described(fit):
+        return {"coef": fit.coef.tolist(), "se": fit.se.tolist(), "converged": fit.converged}
+
+    def with_loglik(fit):
+        found = ek.log_likelihood(fit, workers=1)
+        return described(fit) | {"loglik": found.value, "loglik_se": found.se}
+
+    def checked(seed):
+        return ek.gof(fitted, seed=seed, workers=1)
+
+    if task == "sample":  # from the sampler's own spacing, whatever a proposal stands for
+        interval = max(draw(8, 0).interval // DRAWS_PER_INDEPENDENT, 1)
+        spacing = {"interval": interval, "burnin": interval}
+    if task in ("gof", "probabilities"):
+        fitted = fit(1, method="mle" if task == "gof" else "mple")
     return {
-        "sample": lambda: {"statistics": sample().statistics.to_numpy().tolist()},
-        "fit": lambda: {"converged": fit(ek.Model(formula, caps), net, **run).converged},
-        "loglik": lambda: {"loglik": fit(formula, net, **run).loglik},
-        "statistics": lambda: statistics(formula, net),
-        "mple": lambda: fit(formula, net, method="mple", **run),
-        "gof": lambda: gof(fitted, **run),
-        "probabilities": lambda: fitted.tie_probabilities(),
-    }
+        "sample": lambda seed: {"draws": draw(job["draws"], seed, **spacing).statistics},
+        "fit": lambda seed: described(fit(seed)),
+        "loglik": lambda seed: with_loglik(fit(seed)),
+        "statistics": lambda seed: ek.statistics(model, net),
+        "mple": lambda seed: fit(seed, method="mple"),
+        "gof": lambda seed: {"draws": checked(seed).comparisons["model"].simulated},
+        "probabilities": lambda seed: fitted.tie_probabilities(workers=1),
+    }[task]
 
 
-def ergmx_tasks(job, nodes, ties, directed):
-    import ergmx
+def ergmx_graph(job, nodes, ties):
     import igraph
 
-    n, formula = len(nodes), job["formula"]
-    graph = igraph.Graph(n, (ties[["source", "target"]] - 1).to_numpy().tolist(), directed=directed)
+    n, pairs = len(nodes), (ties[["source", "target"]] - 1).to_numpy().tolist()
+    graph = igraph.Graph(n, pairs, directed=job["directed"])
     for name in nodes:
         graph.vs[name] = nodes[name].tolist()
     graph.vs["type"] = (nodes.get("mode", nodes.id * 0) == 2).tolist()
-    kind = {"bipartite": True} if "mode" in nodes else {}
-    run = {"seed": job["seed"], **kind}
+    for name, matrix in covariates(job, nodes).items():
+        graph[name] = matrix
     if job.get("capped"):
         graph["sexes"] = np.c_[nodes.sex == "F", nodes.sex == "M"]
-        run["constraints"] = "bd(attribs='sexes', maxout=5)"
     if job.get("capped") and job["task"] == "fit":
         graph.es["na"] = False
         rows = [(i, j) for i in np.flatnonzero(nodes.responded == 0) for j in range(n) if i != j]
         graph.add_edges(rows, {"na": [True] * len(rows)})
+    return graph
 
-    def fit(**options):
-        return ergmx.ergm(graph, formula, **{"eval_loglik": False, **run, **options})
 
-    def sample():
-        spacing = {"interval": job["interval"], "burnin": job["interval"], "output": "stats"}
-        return ergmx.simulate(graph, formula, job["coef"], job["draws"], **spacing, **run)
+def ergmx_task(job, nodes, ties):
+    import ergmx
 
-    fitted = fit() if job["task"] in ("gof", "probabilities") else None
+    task, formula, graph = job["task"], job["formula"], ergmx_graph(job, nodes, ties)
+    space = {"bipartite": True} if "mode" in nodes else {}
+    if job.get("capped"):
+        space["constraints"] = "bd(attribs='sexes', maxout=5)"
+
+    def fit(seed, **options):
+        options |= {"seed": seed, "eval_loglik": task == "loglik"}
+        return ergmx.ergm(graph, formula, **space, **options)
+
+    def draw(seed):
+        options = {"interval": job["interval"], "burnin": job["interval"], "output": "stats"}
+        return ergmx.simulate(
+            graph, formula, job["coef"], job["draws"], seed=seed, **space, **options
+        )
+
+    def described(fit):
+        found = {"coef": [*fit.coef.values()], "se": [*fit.stderr.values()]}
+        return found | {"converged": bool(fit.converged)}
+
+    def with_loglik(fit):
+        return described(fit) | {"loglik": fit.loglik, "loglik_se": fit.loglik_se}
+
+    if task in ("gof", "probabilities"):
+        fitted = fit(1, estimate="MLE" if task == "gof" else "MPLE")
     return {
-        "sample": lambda: {"statistics": np.asarray(sample()).tolist()},
-        "fit": lambda: {"converged": bool(fit().converged)},
-        "loglik": lambda: {"loglik": float(fit(eval_loglik=True).loglik)},
-        "statistics": lambda: ergmx.summary_stats(graph, formula, **kind),
-        "mple": lambda: fit(estimate="MPLE"),
-        "gof": lambda: fitted.gof(seed=job["seed"]),
-        "probabilities": lambda: fitted.predict(),
-    }
+        "sample": lambda seed: {"draws": draw(seed)},
+        "fit": lambda seed: described(fit(seed)),
+        "loglik": lambda seed: with_loglik(fit(seed)),
+        "statistics": lambda seed: [ergmx.summary_stats(graph, formula, **space)],
+        "mple": lambda seed: fit(seed, estimate="MPLE"),
+        "gof": lambda seed: {"draws": fitted.gof(seed=seed)["model"].simulated},
+        "probabilities": lambda seed: fitted.predict(),
+    }[task]
 
 
-def timed(task):
-    """A quick task is timed again, warm and repeatedly, since the clock's ticks are coarse."""
-    start = time.process_time()
-    result = task()
-    spent, calls = time.process_time() - start, 1
-    if spent < QUICK:
-        start, calls = time.process_time(), 0
-        while (spent := time.process_time() - start) < QUICK:
-            task()
-            calls += 1
-    return (result if type(result) is dict else {}) | {"cpu_s": spent / calls}
+def report(**fields):
+    usage = resource.getrusage(resource.RUSAGE_SELF)
+    fields |= {"clock": time.process_time(), "peak_mb": usage.ru_maxrss / 1024}
+    print(json.dumps(fields, default=lambda values: np.asarray(values).tolist()), flush=True)
+
+
+def repeat(task, job):
+    """Time one seed after another. A quick first run only warms up. job.R does the same."""
+    report()
+    times = []
+    for seed in count(1):
+        start = time.process_time()
+        result = task(seed)
+        spent = time.process_time() - start
+        if seed == 1 and spent < job["warm_up"]:
+            continue
+        report(cpu_s=spent, **(result if type(result) is dict else {}))
+        times.append(spent)
+        is_spent = sum(times) + max(times) > job["seconds"] or len(times) >= job["most_seeds"]
+        if is_spent and len(times) >= job["seeds"]:
+            return
+
+
+def run_yardstick(job):
+    """It has one fixed seed, and times itself."""
+    sizes = [str(job["draws"]), str(job["interval"])] if job["task"] == "sample" else []
+    command = [sys.executable, SHARED / "yardstick/yardstick.py", job["folder"], job["task"]]
+    report()
+    done = subprocess.run([*command, *sizes], stdout=subprocess.PIPE)
+    if done.returncode < 0:
+        signal.raise_signal(-done.returncode)  # pass on how it ended
+    result = json.loads(done.stdout)
+    report(**{"draws" if key == "statistics" else key: value for key, value in result.items()})
 
 
 def main(tool, job):
-    folder = SHARED / job["folder"]
     if tool == "yardstick":
-        sizes = [str(job["draws"]), str(job["interval"])] if job["task"] == "sample" else []
-        command = [sys.executable, SHARED / "yardstick/yardstick.py", folder, job["task"], *sizes]
-        return json.loads(subprocess.run(command, capture_output=True, check=True).stdout)
-    nodes, ties = pd.read_csv(folder / "nodes.csv"), pd.read_csv(folder / "edges.csv")
-    tasks = {"ergmkit": ergmkit_tasks, "ergmx": ergmx_tasks}[tool](
-        job, nodes, ties, job["directed"]
-    )
-    result = timed(tasks[job["task"]])
-    return result | {"peak_mb": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024}
+        return run_yardstick(job)
+    tables = (pd.read_csv(Path(job["folder"], f"{name}.csv")) for name in ("nodes", "edges"))
+    return repeat({"ergmkit": ergmkit_task, "ergmx": ergmx_task}[tool](job, *tables), job)
 
 
 if __name__ == "__main__":
-    print(json.dumps(main(sys.argv[1], json.loads(sys.argv[2])), default=float))
+    main(sys.argv[1], json.loads(sys.argv[2]))
