@@ -92,11 +92,29 @@ def test_fingerprints_see_ties_attributes_arguments_and_code():
     assert Fingerprints().of(net()) == Fingerprints().of(net())
 
 
+@pytest.mark.parametrize("define", [ek.term, ek.constraint])
+def test_fingerprints_see_an_edit_to_a_custom_definition(define):
+    def edition(result, weight):
+        scope = {"__name__": "script", "WEIGHT": weight}
+        exec(f"def edited(net, i, j): return {result} + sum(WEIGHT for _ in range(2))", scope)
+        return Fingerprints().of(define(scope["edited"])())
+
+    assert edition(1, 1) == edition(1, 1)
+    assert len({edition(1, 1), edition(2, 1), edition(1, 2)}) == 3
+
+
 def test_fingerprints_are_the_same_in_another_process():
     value = "(ek.Model('edges + gwesp(0.5)'), {'chess', 'band', 'art'}, lambda x: x in {'a', 'b'})"
+    custom = "(ek.term(lambda net, i, j, k=2: k)(), ek.dyad_term(lambda dyad: 1)())"
     code = (
         "import ergmkit as ek; from ergmkit.batch.fingerprint import Fingerprints\n"
-        f"print(Fingerprints().of({value}))"
+        f"print(Fingerprints().of([{value}, {custom}]))"
     )
     runs = {subprocess.check_output([sys.executable, "-c", code]) for _ in range(2)}
     assert len(runs) == 1
+
+
+def test_a_file_cannot_be_the_folder(tmp_path):
+    (tmp_path / "taken").touch()
+    with pytest.raises(ek.DataError, match="taken as a folder"):
+        run_pieces(noise, PIECES, folder=tmp_path / "taken")

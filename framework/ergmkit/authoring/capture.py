@@ -22,7 +22,8 @@ def _names(code: CodeType) -> Iterator[str]:
             yield from _names(constant)
 
 
-def _surroundings(function: FunctionType) -> tuple[dict[str, Any], list[Any]]:
+def surroundings(function: FunctionType) -> tuple[dict[str, Any], list[Any]]:
+    """The globals that it reads, by name, and the values that it encloses."""
     scope = function.__globals__
     used = {name: scope[name] for name in _names(function.__code__) if name in scope}
     return used, [cell.cell_contents for cell in function.__closure__ or ()]
@@ -36,7 +37,7 @@ def _is_helper(value: object) -> bool:
 def fingerprint(value: Any, seen: tuple[object, ...] = ()) -> Hashable:
     """Equal for functions that compile alike, and different once a value that they read changes."""
     if _is_helper(value) and value not in seen:
-        used, enclosed = _surroundings(value)
+        used, enclosed = surroundings(value)
         read = [*used.values(), *enclosed, value.__defaults__]
         names = list(_names(value.__code__))
         settings = [vars(m).get(k) for m in read if isinstance(m, ModuleType) for k in names]
@@ -58,7 +59,7 @@ def with_helpers(
         return function
     if function not in done:
         plain = without_generators(function)
-        used, enclosed = _surroundings(plain)
+        used, enclosed = surroundings(plain)
         scope = {"__name__": function.__module__}
         cells = tuple(CellType() for _ in enclosed)
         code, defaults = plain.__code__, plain.__defaults__

@@ -7,11 +7,16 @@ import hashlib
 import inspect
 from collections.abc import Iterator, Mapping, Set
 from functools import partial
+from importlib.metadata import version
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numpy as np
 import pandas as pd
+
+from ergmkit.authoring.capture import surroundings
+from ergmkit.model.kernel import CLibrary
+from ergmkit.model.registry import OWN_DISTRIBUTION, distribution_of
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
 
@@ -68,11 +73,14 @@ def _behaviour(value: Any) -> Iterator[Any]:
     elif isinstance(value, CodeType):
         yield value.co_code, value.co_consts, value.co_names
     elif isinstance(value, FunctionType):
-        yield value.__qualname__, value.__code__, value.__defaults__
-        if not value.__module__.startswith("ergmkit"):  # the version stands for the rest of ours
-            used = inspect.getclosurevars(value)
-            own = {name: held for name, held in used.globals.items() if _is_own(held, value)}
-            yield sorted({**used.nonlocals, **own}.items())
+        used, enclosed = surroundings(value)
+        yield value.__qualname__, value.__code__, value.__defaults__, value.__kwdefaults__, enclosed
+        if distribution := distribution_of(value.__module__ or ""):
+            yield version(distribution)  # it stands for compiled code too
+        if distribution != OWN_DISTRIBUTION:
+            yield sorted((name, held) for name, held in used.items() if _is_own(held, value))
+    elif isinstance(value, CLibrary):
+        yield value.module
     elif hasattr(value, "__wrapped__"):
         yield value.__wrapped__
     elif inspect.ismethod(value):

@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.atomic import write_text
+from ergmkit.errors import DataError
 from ergmkit.sampling.options import Seed, seed_sequence
 
 Columns = dict[str, list[Any]]
@@ -37,7 +38,10 @@ def lasting_seed(seed: Seed, folder: str | os.PathLike[str] | None) -> np.random
 class Store:
     def __init__(self, folder: str | os.PathLike[str]) -> None:
         self.folder = Path(folder).expanduser()
-        self.folder.mkdir(parents=True, exist_ok=True)
+        try:
+            self.folder.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise DataError(f"Cannot use {folder} as a folder: {error.strerror}.") from error
 
     def read(self, name: str) -> dict[str, Any]:
         """Empty if the file is absent or damaged: the piece is then simply run again."""
