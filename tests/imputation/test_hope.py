@@ -116,24 +116,39 @@ def test_hidden_values_do_not_leak_through_raised_caps():
         assert score.predictions["probability"].item() == 0
 
 
+def with_a_rare_group(*further_ties, rare="b"):
+    """Nodes 22 and 23 are a group of their own."""
+    nodes = pd.DataFrame({"id": range(24), "group": ["a"] * 22 + [rare] * 2})
+    ties = [(k, (k + step) % 22) for k in range(22) for step in (1, -1, 2)[: 1 + k % 3]]
+    return ek.Network.from_tables([*ties, *further_ties], nodes)
+
+
 def test_hidden_values_do_not_leak_through_infinite_estimates():
     """The one tie between the groups is hidden, so the refit must know of none."""
-    nodes = pd.DataFrame({"id": range(24), "group": ["a"] * 22 + ["b"] * 2})
-    ties = [(k, (k + step) % 22) for k in range(22) for step in (1, -1, 2)[: 1 + k % 3]]
-    net = ek.Network.from_tables(ties, nodes)
     model = "edges + mutual + gwesp(0.25) + nodeifactor('group')"
-    for score in predictions_for_both_values(model, net, [(0, 23)]):
+    for score in predictions_for_both_values(model, with_a_rare_group(), [(0, 23)]):
         assert estimates(score).iloc[0, -1] == -np.inf
         assert score.predictions["probability"].item() == 0
 
 
-def test_an_infinite_estimate_is_not_kept_when_all_its_evidence_is_hidden():
-    nodes = pd.DataFrame({"id": range(24), "group": ["a"] * 22 + ["b"] * 2})
-    ties = [(k, (k + step) % 22) for k in range(22) for step in (1, -1, 2)[: 1 + k % 3]]
-    net = ek.Network.from_tables(ties, nodes)
-    model = "edges + mutual + gwesp(0.25) + nodematch('group', levels='b')"
-    with pytest.raises(ek.EstimationError, match=r"repeat 1 hidden.*nodematch"):
-        ek.hope(model, net, cells=[(22, 23), (23, 22)], seed=1)
+@pytest.mark.parametrize("within", [[], [(22, 23)]], ids=["infinite", "finite"])
+def test_an_estimate_is_not_kept_when_all_its_evidence_is_hidden(within):
+    net, plain = with_a_rare_group(*within), "edges + mutual"
+    options = {"cells": [(22, 23), (23, 22)], "draws": 200, "fix_coef": True, "seed": 1}
+    with pytest.warns(ek.ErgmWarning, match="no known dyad to estimate nodematch"):
+        score = ek.hope(f"{plain} + nodematch('group', levels='b')", net, **options)
+    assert score.refits["estimate"].isna().tolist() == [False, False, True]
+    expected = ek.hope(plain, net, **options).predictions["probability"]
+    assert np.allclose(score.predictions["probability"], expected, atol=0.03)
+
+
+@pytest.mark.parametrize("rare", ["b", "A"], ids=["a level", "the base level"])
+def test_rows_of_a_rare_level_are_predicted_like_the_others(rare):
+    net = with_a_rare_group((22, 0), (23, 0), (23, 1), rare=rare)
+    rows = [(i, j) for i in (22, 23) for j in range(24) if i != j]
+    with pytest.warns(ek.ErgmWarning, match="nodeofactor"):
+        score = ek.hope("edges + nodeofactor('group')", net, cells=rows, fix_coef=True, seed=1)
+    assert score.predictions["probability"].to_numpy() == pytest.approx(43 / (22 * 23))
 
 
 def test_bounds_copied_from_the_data_are_refused():

@@ -8,7 +8,7 @@ import pandas as pd
 from ergmkit.arrays import Floats
 from ergmkit.errors import EstimationError, ModelError
 from ergmkit.estimation.fit import recorded_seed
-from ergmkit.estimation.problem import Problem
+from ergmkit.estimation.problem import Estimate, Problem
 from ergmkit.estimation.result import Fit
 from ergmkit.imputation.completions import Completions
 from ergmkit.imputation.result import Imputation
@@ -70,7 +70,7 @@ def impute(
     )
 
 
-def require_converged(fit: Fit, which: str) -> None:
+def require_converged(fit: Fit | Estimate, which: str) -> None:
     if not fit.converged:
         remedy = "Continue it with `init=`, change the model, or pass allow_unconverged=True."
         raise EstimationError(" ".join([f"{which} did not converge.", *fit.notes, remedy]))

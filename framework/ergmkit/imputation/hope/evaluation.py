@@ -3,23 +3,27 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
-from ergmkit.arrays import Floats, Ints
+from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.batch.runner import keyed_seed
 from ergmkit.core.chain import Chain
-from ergmkit.errors import ErgmError
+from ergmkit.errors import DataError, ErgmError
+from ergmkit.estimation.problem import Problem, Resources
 from ergmkit.estimation.result import Fit
+from ergmkit.estimation.rows import observed_dyads
 from ergmkit.imputation.completions import Completions
 from ergmkit.imputation.hope.refit import Reference, Refit, real_refit
 from ergmkit.imputation.hope.scores import Prediction, measure
 from ergmkit.imputation.hope.splits import Split
+from ergmkit.imputation.hope.undetermined import undetermined
 from ergmkit.imputation.impute import coefficient_draws, require_converged
-from ergmkit.model.binding import bind
+from ergmkit.model.binding import BoundModel, bind
 from ergmkit.network.dyads import dyad_keys
+from ergmkit.sampling.options import seed_sequence
 from ergmkit.sampling.progress import Progress
 from ergmkit.sampling.threads import map_threads
 
@@ -69,7 +73,8 @@ class Evaluation:
         try:
             bound = bind(self.full.model, net.hiding(split.hidden))
             completions = Completions(bound, of_chains, workers)
-            found = self._refit(completions, sweeps, of_fit)
+            problem, unseen = self._problem(bound)
+            found = self._refit(problem, completions, sweeps, of_fit, may_reuse=not unseen.any())
             spread = None if settings.fix_coef else found.covariance
             thetas = coefficient_draws(
                 found.problem, found.theta, spread, settings.draws, of_coefficients
@@ -82,27 +87,45 @@ class Evaluation:
         return Trial(
             measure(net, split, prediction),
             prediction.probabilities,
-            dict(zip(bound.coef_names, found.theta.tolist(), strict=True)),
-            found.fit is None,
-            found.fit is None or found.fit.converged,
+            dict(
+                zip(bound.coef_names, np.where(unseen, np.nan, found.theta).tolist(), strict=True)
+            ),
+            found.estimate is None,
+            found.estimate is None or found.estimate.converged,
             completions.sweeps,
         )
 
+    def _problem(self, bound: BoundModel) -> tuple[Problem, Bools]:
+        """The problem after hiding, and the coefficients that it holds at 0 for want of data."""
+        if not observed_dyads(bound):
+            raise DataError("No known dyad is left to fit to. Hide fewer.")
+        fixed = np.full(len(bound.coef_names), np.nan)
+        fixed[bound.is_offset] = self.full.fixed[self.full.is_offset]
+        problem = Problem(bound, fixed)
+        if (unseen := undetermined(problem)).any() and bound.net.counts:  # those may determine them
+            unseen &= ~undetermined(replace(problem, bound=replace(bound, net=self.full.net)))
+        return problem.holding(unseen, problem.origin), unseen
+
     def _refit(
-        self, completions: Completions, sweeps: int | None, seed: np.random.SeedSequence
+        self,
+        problem: Problem,
+        completions: Completions,
+        sweeps: int | None,
+        seed: np.random.SeedSequence,
+        may_reuse: bool,
     ) -> Refit:
         """The estimate after hiding, with the chains burned in and spaced for it."""
-        bound, reference = completions.bound, self._reference
+        reference = self._reference if may_reuse else None
         completions.sweeps = sweeps or completions.sweeps
-        if reference and reference.suits(bound):
+        if reference and reference.suits(problem.bound):
             if sweeps is None:
                 completions.settle(reference.sample.theta)
             if found := reference.refit(completions, seed):
                 return found
-        is_warm = self.settings.refit != "cold"
-        found = real_refit(bound, self.full, seed, completions.ensemble.workers, is_warm)
-        if found.fit is not None and not self.settings.allow_unconverged:
-            require_converged(found.fit, "The refit")
+        resources = Resources(seed_sequence(seed), completions.ensemble.workers)
+        found = real_refit(problem, self.full, resources, self.settings.refit != "cold")
+        if found.estimate is not None and not self.settings.allow_unconverged:
+            require_converged(found.estimate, "The refit")
         (completions.settle if sweeps is None else completions.burn_in)(found.theta)
         return found
 

@@ -16,10 +16,10 @@ import numpy as np
 from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
-from ergmkit.estimation.fit import fit_quietly
+from ergmkit.estimation.estimators import WarmStart, by_likelihood, by_pseudo_likelihood
 from ergmkit.estimation.monte_carlo.criteria import judge
 from ergmkit.estimation.monte_carlo.reweighting import climb
-from ergmkit.estimation.problem import Problem, Sample
+from ergmkit.estimation.problem import Estimate, Problem, Resources, Sample
 from ergmkit.estimation.result import Fit
 from ergmkit.estimation.rows import observed_plan, sampled_table
 from ergmkit.estimation.sameness import same_space
@@ -36,30 +36,25 @@ _CONDITIONAL_DRAWS = 32  # of each chain in the first round
 
 @dataclass(frozen=True, eq=False)
 class Refit:
-    """`fit` is None if the estimate was reached from the full fit's sample."""
+    """`estimate` is None if the maximum was reached from the full fit's sample."""
 
     problem: Problem
     theta: Floats
     covariance: Floats
-    fit: Fit | None = None
+    estimate: Estimate | None = None
 
 
-def real_refit(
-    bound: BoundModel, full: Fit, seed: np.random.SeedSequence, workers: int, warm: bool
-) -> Refit:
-    is_warm = warm and bound.coef_names == full.names and full.converged
-    fit = fit_quietly(
-        bound.model,
-        bound.net,
-        method=full.method,
-        seed=seed,
-        workers=workers,
-        init=full.estimate.theta if is_warm else None,  # never the Fit: its chains hold the truth
-        offset=full.fixed[full.is_offset] if full.is_offset.any() else None,
-        progress=False,
-    )
-    covariance = fit.estimate.covariance + fit.estimate.mc_covariance
-    return Refit(Problem(bound, fit.fixed), fit.estimate.theta, covariance, fit)
+def real_refit(problem: Problem, full: Fit, resources: Resources, warm: bool) -> Refit:
+    """It may start from the full fit's estimate, but never from its chains: they hold the truth."""
+    is_warm = warm and problem.bound.coef_names == full.names and full.converged
+    start = WarmStart(full.estimate.theta) if is_warm else None
+    if full.method.endswith("mple"):
+        found = by_pseudo_likelihood(problem, start, resources, full.method != "mple", False)
+    else:
+        found = by_likelihood(problem, start, resources, full.method)
+    estimate = found.estimate
+    covariance = estimate.covariance + estimate.mc_covariance
+    return Refit(found.problem, estimate.theta, covariance, estimate)
 
 
 class Reference:

@@ -24,6 +24,7 @@ from ergmkit.model.binding import Coefficients, bind
 from ergmkit.model.model import ModelLike
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
+from ergmkit.network.notices import notify
 from ergmkit.sampling.options import Seed, seed_sequence, whole_number, worker_count
 from ergmkit.sampling.progress import progress_bar
 from ergmkit.sampling.threads import serial_algebra
@@ -108,7 +109,13 @@ def hope(
                 trials[name] += evaluation.run(list(alike), threads)
     used = {name: bound.model for name, bound in zip(models, bounds, strict=True)}
     options = {**scheme.options, **vars(settings), "method": method}
-    return Hope(*_tables(net, splits, trials), used, net, seed, options)
+    result = Hope(*_tables(net, splits, trials), used, net, seed, options)
+    if len(unseen := result.refits.loc[result.refits["estimate"].isna(), "term"]):
+        notify(
+            f"Some splits leave no known dyad to estimate {listing(unseen.unique())} from, and are "
+            "imputed with that coefficient at 0. `refits` has NaN for them."
+        )
+    return result
 
 
 def checked_settings(
