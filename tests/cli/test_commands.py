@@ -115,6 +115,17 @@ def test_earlier_output_is_replaced_only_when_asked(run, schools):
     assert "no effect" in run("gof fit.ergmkit --nonrespondents silent").err
 
 
+def test_the_demo(run):
+    done = run("demo --draws 3 --pupils 60")
+    assert done.code == 0 and "Converged: yes" in done.out and "reciprocate" in done.out
+    row = next(line for line in done.out.splitlines() if line.startswith("mutual"))
+    true, estimate, se = map(float, row.split()[1:4])
+    assert abs(estimate - true) < 3 * se
+    Path("ergmkit-demo").rename("mine")
+    assert "--overwrite" in run("demo --draws 2 --pupils 60 --out mine").err
+    assert len(list(Path("mine").glob("draw-*.csv"))) == 3
+
+
 def test_help_loads_nothing_heavy():
     script = (
         "import sys; from ergmkit.cli.main import build_parser; build_parser().format_help();"

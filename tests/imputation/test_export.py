@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 import ergmkit as ek
-from ergmkit.cli.main import main
 
 
 @pytest.fixture(scope="module")
@@ -37,14 +36,3 @@ def test_only_an_earlier_export_is_ever_replaced(few, tmp_path):
     with pytest.raises(ek.DataError, match="another folder"):
         few.export(own, overwrite=True)
     assert (own / "nodes.csv").read_text() == (tmp_path / "notes.txt").read_text() == "mine"
-
-
-def test_the_demo(tmp_path, monkeypatch, capsys):
-    monkeypatch.chdir(tmp_path)
-    assert main(["demo", "--draws", "3", "--pupils", "60"]) == 0
-    printed = capsys.readouterr().out
-    assert "Converged: yes" in printed and "reciprocate" in printed
-    row = next(line for line in printed.splitlines() if line.startswith("mutual"))
-    true, estimate, se = map(float, row.split()[1:4])
-    assert abs(estimate - true) < 3 * se
-    assert len(list((tmp_path / "ergmkit-demo").glob("draw-*.csv"))) == 3

@@ -1,8 +1,9 @@
-"""What the commands on one network do. Each function is named after its command."""
+"""What the commands that analyse networks do. Each function is named after its command."""
 
 from __future__ import annotations
 
 from argparse import Namespace
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -10,8 +11,9 @@ import pandas as pd
 
 import ergmkit as ek
 from ergmkit.cli import inputs, records, status
+from ergmkit.cli.batch import batch as batch
 from ergmkit.cli.options import HIDING, IMPUTING, RUNNING, given
-from ergmkit.cli.outputs import Outputs, report
+from ergmkit.cli.outputs import Outputs, report, require_resumable
 from ergmkit.network.grid import write_table
 
 
@@ -116,6 +118,33 @@ def show(args: Namespace) -> int:
     else:
         report(args, first, lambda: _record(first))
     return status.SUCCESS
+
+
+def study(args: Namespace) -> int:
+    args.sources, models = inputs.expanded(args.sources), inputs.models(args)
+    require_resumable(args, "pieces")
+    networks: dict[str, ek.Network] = {}
+    unread: list[dict[str, str]] = []
+    for name, source in inputs.named(args.sources).items():
+        try:
+            networks[name] = inputs.network(args, source)
+        except ek.ErgmError as error:
+            unread += ({"network": name, "model": m, "reason": str(error)} for m in models)
+    if not networks:
+        raise ek.DataError(unread[0]["reason"])
+    options = given(args, "method", "offset", *HIDING, *IMPUTING, *RUNNING)
+    result = ek.study(networks, models, folder=args.out / "pieces", **options)
+    if unread:
+        failures = pd.concat([result.failures, pd.DataFrame(unread)], ignore_index=True)
+        result = replace(result, failures=failures)
+    summary = result.summary().reset_index() if len(result.scores) else pd.DataFrame()
+    write_table(result.failures, args.out / "failures.csv")
+    if len(result.scores):
+        write_table(result.scores, args.out / "scores.csv")
+        write_table(summary, args.out / "summary.csv")
+        result.to_html(args.out / "report.html")
+    report(args, result, lambda: {"summary": summary, "failures": result.failures})
+    return status.NO_RESULT if len(result.failures) else status.SUCCESS
 
 
 def _record(result: ek.Fit | ek.Imputation | ek.Hope) -> dict[str, Any]:

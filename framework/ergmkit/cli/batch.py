@@ -118,7 +118,7 @@ def _size(source: str) -> int:
     return sum(file.stat().st_size for file in files if file.is_file())
 
 
-def run(args: Namespace) -> int:
+def batch(args: Namespace) -> int:
     args.sources, args.out = inputs.expanded(args.sources), args.out.expanduser()
     sources, workers = inputs.named(args.sources), worker_count(args.workers)
     inputs.model(args)  # a mistake in the formula is said once, not for every network

@@ -6,6 +6,8 @@ from typing import Any
 
 from ergmkit.cli import status
 
+_FOLDER = "ergmkit-demo"
+
 
 def register(subparsers: Any) -> None:
     parser = subparsers.add_parser(
@@ -17,9 +19,8 @@ def register(subparsers: Any) -> None:
     parser.add_argument("--pupils", type=int, default=200, help="the school's size (default: 200)")
     parser.add_argument("--draws", type=int, default=20, help="imputations (default: 20)")
     parser.add_argument("--seed", type=int, default=1, help="(default: 1)")
-    parser.add_argument(
-        "--out", type=Path, default=Path("ergmkit-demo"), help="a folder (default: ergmkit-demo)"
-    )
+    parser.add_argument("--out", type=Path, help=f"a folder (default: {_FOLDER})")
+    parser.add_argument("--overwrite", action="store_true", help="replace imputations in --out")
     parser.set_defaults(run=run)
 
 
@@ -45,8 +46,8 @@ def run(args: argparse.Namespace) -> int:
     )
 
     imputed = ek.impute(fit, args.draws, seed=args.seed)
-    imputed.export(args.out, overwrite=True)
-    print(f"Wrote {len(imputed):,} imputed networks and the tie probabilities to {args.out}\n")
+    folder = imputed.export(args.out or _FOLDER, overwrite=args.overwrite or not args.out)
+    print(f"Wrote {len(imputed):,} imputed networks and the tie probabilities to {folder}\n")
 
     score = ek.hope(fit, ties=10, nulls=10, repeats=10, seed=args.seed)
     print(

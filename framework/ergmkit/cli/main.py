@@ -7,20 +7,10 @@ import re
 import sys
 import warnings
 from collections.abc import Sequence
-from importlib import import_module
 from typing import Any
 
-from ergmkit.cli import status
+from ergmkit.cli import commands, demo, plugins, status
 from ergmkit.errors import ErgmError
-
-# Modules of this package. Each has `register(subparsers)`, which adds a parser and sets its
-# default `run` to a function that takes the parsed arguments and returns an exit code.
-COMMANDS: list[str] = [
-    "analyses",
-    "many",
-    "demo",
-    "plugins",
-]  # fmt: skip
 
 _EPILOG = """\
 Run `ergmkit COMMAND --help` for a command's options and examples.
@@ -58,8 +48,8 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", dest="command")
-    for name in COMMANDS:
-        import_module(f"ergmkit.cli.{name}").register(subparsers)
+    for module in (commands, demo, plugins):
+        module.register(subparsers)
     return parser
 
 

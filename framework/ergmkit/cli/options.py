@@ -4,28 +4,6 @@ import argparse
 from pathlib import Path
 from typing import Any
 
-NETWORK_HELP = (
-    "a folder with nodes.csv, edges.csv and perhaps missing.csv, or a network file (CSV, Excel, "
-    "GraphML, GML, Pajek, UCINET DL, RSiena)"
-)
-SOURCE_HELP = f"a saved fit; or, with --model, {NETWORK_HELP}"
-
-
-def add_command(
-    subparsers: Any, name: str, summary: str, description: str, examples: str
-) -> argparse.ArgumentParser:
-    positional = (
-        "NETWORK ... --model FORMULA --out FOLDER" if name in ("batch", "study") else "SOURCE"
-    )
-    parser: argparse.ArgumentParser = subparsers.add_parser(
-        name,
-        help=summary,
-        usage=f"ergmkit {name} {positional} [options]",
-        description=description,
-        epilog="examples:\n" + "".join(f"  {line}\n" for line in examples.splitlines()),
-    )
-    return parser
-
 
 def numbers(text: str) -> list[float]:
     try:

@@ -1,4 +1,4 @@
-"""`ergmkit fit`, `impute`, `hope`, `gof`, `simulate` and `show`: their options and help."""
+"""The options and help of the commands that analyse networks. `actions` says what each does."""
 
 import argparse
 from importlib import import_module
@@ -6,13 +6,42 @@ from typing import Any
 
 from ergmkit.cli import options
 
+_NETWORK_HELP = (
+    "a folder with nodes.csv, edges.csv and perhaps missing.csv, or a network file (CSV, Excel, "
+    "GraphML, GML, Pajek, UCINET DL, RSiena)"
+)
+_SOURCE_HELP = f"a saved fit; or, with --model, {_NETWORK_HELP}"
+
 _SCHOOL = """school --nonrespondents silent \\
     --model "edges + mutual + nodematch('grade') + gwesp(0.25)" \\
     --constraints "bd(by='sex', maxout=5)\""""
 
+_MANY = "NETWORK ... --model FORMULA --out FOLDER"
+
+_BATCH = """\
+Fit one model to many networks and impute each, on all cores. A network that fails costs no
+other. Running the command again keeps what is finished, and continues fits that did not converge.
+
+FOLDER gets summary.csv and coefficients.csv, and a folder for each network with fit.ergmkit,
+imputation.ergmkit and imputed_ties.csv."""
+
+_BATCH_EXAMPLE = """\
+ergmkit batch surveys/school-* --nonrespondents silent --out results \\
+    --model "edges + mutual + nodematch('race', na='never') + gwesp(0.25)" \\
+    --constraints "bd(by='sex', maxout=5, na='level', excess='allow')\""""
+
+_STUDY = """\
+Run `hope` for every network and model. Running the command again resumes it.
+
+FOLDER gets report.html, summary.csv, scores.csv and failures.csv."""
+
+_STUDY_EXAMPLE = """\
+ergmkit study surveys/school-* --nonrespondents silent --hide-rows 0,0.1 --out study \\
+    --model "density: edges" --model "mutuality: edges + mutual\""""
+
 
 def register(subparsers: Any) -> None:
-    for add in (_fit, _impute, _hope, _gof, _simulate, _show):
+    for add in (_fit, _impute, _hope, _gof, _simulate, _show, _batch, _study):
         add(subparsers).set_defaults(run=_run)
 
 
@@ -21,17 +50,38 @@ def _run(args: argparse.Namespace) -> int:
     return code
 
 
+def _add_command(
+    subparsers: Any, name: str, summary: str, description: str, examples: str, needs: str = "SOURCE"
+) -> argparse.ArgumentParser:
+    parser: argparse.ArgumentParser = subparsers.add_parser(
+        name,
+        help=summary,
+        usage=f"ergmkit {name} {needs} [options]",
+        description=description,
+        epilog="examples:\n" + "".join(f"  {line}\n" for line in examples.splitlines()),
+    )
+    return parser
+
+
 def _finish(parser: argparse.ArgumentParser, output: str, several_models: bool = False) -> None:
-    parser.add_argument("source", metavar="SOURCE", help=options.SOURCE_HELP)
+    parser.add_argument("source", metavar="SOURCE", help=_SOURCE_HELP)
     options.add_model(parser, several_models)
     options.add_output(parser, output)
     options.add_data(parser)
     options.add_running(parser)
 
 
-def _add_draws(parser: argparse.ArgumentParser, what: str) -> None:
+def _finish_for_many(parser: argparse.ArgumentParser, several_models: bool = False) -> None:
+    parser.add_argument("sources", nargs="+", metavar="NETWORK", help=_NETWORK_HELP)
+    options.add_model(parser, several_models)
+    options.add_output(parser, "for the results, and to resume from", folder=True)
+    options.add_data(parser, several=True)
+    options.add_running(parser)
+
+
+def _add_draws(parser: argparse.ArgumentParser, what: str, usual: int = 100) -> None:
     parser.add_argument(
-        "--draws", type=int, default=100, metavar="N", help=f"how many {what} (default: 100)"
+        "--draws", type=int, default=usual, metavar="N", help=f"how many {what} (default: {usual})"
     )
 
 
@@ -41,7 +91,7 @@ def _add_spacing(parser: argparse.ArgumentParser) -> None:
 
 
 def _fit(subparsers: Any) -> argparse.ArgumentParser:
-    parser = options.add_command(
+    parser = _add_command(
         subparsers,
         "fit",
         "estimate a model's coefficients",
@@ -60,7 +110,7 @@ def _fit(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def _impute(subparsers: Any) -> argparse.ArgumentParser:
-    parser = options.add_command(
+    parser = _add_command(
         subparsers,
         "impute",
         "fill in the unknown ties, many times",
@@ -86,7 +136,7 @@ def _impute(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def _hope(subparsers: Any) -> argparse.ArgumentParser:
-    parser = options.add_command(
+    parser = _add_command(
         subparsers,
         "hope",
         "score the imputation on hidden ties",
@@ -100,7 +150,7 @@ def _hope(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def _gof(subparsers: Any) -> argparse.ArgumentParser:
-    parser = options.add_command(
+    parser = _add_command(
         subparsers,
         "gof",
         "check the goodness of fit",
@@ -122,7 +172,7 @@ def _gof(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def _simulate(subparsers: Any) -> argparse.ArgumentParser:
-    parser = options.add_command(
+    parser = _add_command(
         subparsers,
         "simulate",
         "draw networks from a model",
@@ -140,7 +190,7 @@ def _simulate(subparsers: Any) -> argparse.ArgumentParser:
 
 
 def _show(subparsers: Any) -> argparse.ArgumentParser:
-    parser = options.add_command(
+    parser = _add_command(
         subparsers,
         "show",
         "print saved results, or set fits side by side",
@@ -154,4 +204,22 @@ def _show(subparsers: Any) -> argparse.ArgumentParser:
         parser,
         ".txt, .md, .tex or .html for a table of fits; .png, .pdf or .svg for a fit's chains",
     )
+    return parser
+
+
+def _batch(subparsers: Any) -> argparse.ArgumentParser:
+    summary = "fit and impute many networks"
+    parser = _add_command(subparsers, "batch", summary, _BATCH, _BATCH_EXAMPLE, _MANY)
+    _add_draws(parser, "imputations, or 0", 20)
+    options.add_time_limit(parser)
+    options.add_imputing(parser)
+    _finish_for_many(parser)
+    return parser
+
+
+def _study(subparsers: Any) -> argparse.ArgumentParser:
+    summary = "score many models on many networks"
+    parser = _add_command(subparsers, "study", summary, _STUDY, _STUDY_EXAMPLE, _MANY)
+    options.add_hiding(parser)
+    _finish_for_many(parser, several_models=True)
     return parser
