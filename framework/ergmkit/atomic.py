@@ -9,9 +9,11 @@ from pathlib import Path
 
 from ergmkit.errors import DataError
 
+PathLike = str | os.PathLike[str]
+
 
 @contextmanager
-def atomic_path(path: str | os.PathLike[str], *, replace_folder: bool = False) -> Iterator[Path]:
+def atomic_path(path: PathLike, *, replace_folder: bool = False) -> Iterator[Path]:
     """A scratch path of the same name, which takes the place of `path` if the block succeeds.
 
     The block may make a file or a folder there. A folder replaces only an empty one, unless
@@ -37,6 +39,6 @@ def atomic_path(path: str | os.PathLike[str], *, replace_folder: bool = False) -
         raise DataError(f"Cannot write {path}: {error.strerror or error}.") from error
 
 
-def write_text(path: str | os.PathLike[str], text: str) -> None:
+def write_text(path: PathLike, text: str) -> None:
     with atomic_path(path) as scratch:
         scratch.write_text(text, encoding="utf-8", newline="")

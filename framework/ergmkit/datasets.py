@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import math
 from dataclasses import replace
-from numbers import Real
 
 import numpy as np
 import pandas as pd
 
 from ergmkit.arrays import Bools, Ints
-from ergmkit.errors import ModelError
+from ergmkit.checks import share
 from ergmkit.model.model import Model
+from ergmkit.network.assembly import empty_network
 from ergmkit.network.bounds import DegreeBounds
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
@@ -84,10 +84,8 @@ def school(
         complete: Return the true network, with nothing unknown.
     """
     n = whole_number(n, "n", _FEWEST_PUPILS)
-    shares = {"nonresponse": nonresponse, "unidentified": unidentified, "off_roster": off_roster}
-    for name, share in shares.items():
-        if not isinstance(share, Real) or not 0 <= share < 1:
-            raise ModelError(f"`{name}` must be at least 0 and less than 1, not {share!r}.")
+    nonresponse, off_roster = share(nonresponse, "nonresponse"), share(off_roster, "off_roster")
+    unidentified = share(unidentified, "unidentified")
     of_pupils, of_ties, of_survey = seed_sequence(seed).spawn(3)
     rng = np.random.default_rng(of_survey)
     pupils = _pupils(n, np.random.default_rng(of_pupils)).assign(
@@ -96,7 +94,7 @@ def school(
     )
     truth = simulate(
         school_model(),
-        Network(pupils, np.empty((0, 2), np.int32), True, DyadSet.none(n)),
+        empty_network(pupils, directed=True),
         school_coefficients(n),
         seed=of_ties,
         burnin=_SWEEPS * PROPOSALS_PER_ROW * n,

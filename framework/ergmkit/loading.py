@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from ergmkit.arrays import Floats
+from ergmkit.atomic import PathLike
 from ergmkit.errors import DataError, ErgmError, PluginError
 from ergmkit.estimation.likelihood.paths import Likelihood
 from ergmkit.estimation.problem import Estimate, Sample
@@ -15,7 +16,7 @@ from ergmkit.estimation.result import Fit
 from ergmkit.imputation.hope.result import Hope
 from ergmkit.imputation.result import Imputation
 from ergmkit.network.network import Network
-from ergmkit.storage.archive import PathLike, Record, opened
+from ergmkit.storage.archive import Record, opened
 from ergmkit.storage.models import ModelReader, require_unchanged
 from ergmkit.storage.networks import read_graphs, read_network, read_ties
 

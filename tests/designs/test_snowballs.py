@@ -151,7 +151,7 @@ def test_tables_give_the_sample_that_was_drawn(tmp_path):
 @pytest.mark.parametrize(
     ("ties", "wave", "message"),
     [
-        ([(0, 1), (1, 2), (0, 2)], [0, 1, 2], "skip a wave: 0–2"),
+        ([(0, 1), (1, 2), (0, 2)], [0, 1, 2], "skip a wave: 0 – 2"),
         ([(0, 1)], [0, 1, 1], "Nobody in the wave before named 2"),
         ([(0, 1), (1, 2)], [1, 2, 3], "Number the seeds 0"),
         ([(0, 1), (1, 2)], [0, 1, None], "The waves of 2"),

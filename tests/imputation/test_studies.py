@@ -34,6 +34,13 @@ def test_tables(study, schools):
     assert study.differences("plain")["mean"].xs("ties", level="measure").notna().all()
 
 
+def test_whoever_named_only_unidentified_people_is_no_nonrespondent():
+    ring = [(k, (k + 1) % 8) for k in range(2, 8)]
+    net = ek.Network.from_tables(ring, range(8), nonrespondents=[0], unidentified=[(1, 1)])
+    networks = ek.study(net, "edges", ties=1, nulls=1, repeats=1, seed=1).networks
+    assert networks[["nonrespondents", "complete_respondents"]].to_numpy().tolist() == [[1, 6]]
+
+
 def test_the_regression_is_least_squares(study):
     sm = pytest.importorskip("statsmodels.api")
     x = sm.add_constant(study.networks[["nodes", "density"]] / [1000, 1])

@@ -17,6 +17,7 @@ from ergmkit.authoring.frame import PER_CHAIN
 from ergmkit.authoring.python_kernel import Function, wanted
 from ergmkit.errors import DataError, ModelError, PluginError, listing
 from ergmkit.model.definition import ALL_KINDS, NetworkKind
+from ergmkit.network.assembly import describe_pairs
 from ergmkit.network.attributes.categories import categories
 from ergmkit.network.attributes.columns import Expression, columns, require_present
 from ergmkit.network.attributes.labels import label
@@ -167,7 +168,7 @@ def covariate(net: Network, matrix: Any) -> Floats:
     values = net.covariates[name] if isinstance(matrix, str) else as_covariate(net, matrix, name)
     blank = np.argwhere(np.isnan(values))
     if len(blank := blank[net.dyads.contains(blank[:, 0], blank[:, 1])]):
-        dyads = listing(f"({net.ids[i]}, {net.ids[j]})" for i, j in blank[:11])
+        dyads = describe_pairs(net, blank)
         raise DataError(f"The covariate {name!r} is missing for {dyads}. Fill it in.")
     return values
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 import threading
-import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -13,8 +12,9 @@ import numpy as np
 from ergmkit.authoring.frame import NO_RESULT, WRONG_COUNT, Frame, layout
 from ergmkit.authoring.views import Graph, Move, Rng
 from ergmkit.core.native import address, ffi, lib
-from ergmkit.errors import ErgmWarning, PluginError
+from ergmkit.errors import PluginError
 from ergmkit.model.kernel import Failure, Kernel
+from ergmkit.network.notices import notify
 
 Function = Callable[..., Any]
 
@@ -70,11 +70,9 @@ class PythonKernel:
         return self._kernel(hooks)
 
     def slow(self, reason: str) -> Kernel:
-        warnings.warn(
+        notify(
             f"{self.name} is slow: it runs in Python, on one core and tens of times slower "
-            f"than compiled code, because {reason.rstrip('.')}.",
-            ErgmWarning,
-            stacklevel=2,
+            f"than compiled code, because {reason.rstrip('.')}."
         )
         return self.interpreted()
 

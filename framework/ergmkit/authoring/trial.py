@@ -14,10 +14,10 @@ from ergmkit.core.plan import Plan
 from ergmkit.errors import listing
 from ergmkit.model.definition import kind_of
 from ergmkit.model.term import BoundTerm
+from ergmkit.network.assembly import NO_PAIRS
 from ergmkit.network.network import Network
 
 TRIAL_NODES = 8
-NO_TIES: Ints = np.empty((0, 2), np.int32)
 
 
 @dataclass(frozen=True)
@@ -49,7 +49,7 @@ class Subject:
     @cached_property
     def blank(self) -> Chain:
         """A chain that stays on the empty graph."""
-        return self.chain(NO_TIES)
+        return self.chain(NO_PAIRS)
 
     def contrast(
         self, first: Floats, second: Floats, summed: Floats | float = 0
@@ -94,7 +94,7 @@ def observed_case(net: Network, seed: int) -> Case:
     """The network itself, with a sample of its ties and of all its dyads."""
     rng = np.random.default_rng(seed)
     ties = rng.permutation(net.ties)
-    others = net.dyads.sample(40, rng) if net.dyads else NO_TIES
+    others = net.dyads.sample(40, rng) if net.dyads else NO_PAIRS
     return Case(ties, net.canonical(np.vstack([ties[:40], ties[:20, ::-1], others])))
 
 

@@ -36,6 +36,10 @@ class Outcome:
     failures: dict[Key, str]
     resumed: int
 
+    def failure_table(self, key_names: list[str]) -> pd.DataFrame:
+        rows = [(*key, reason) for key, reason in self.failures.items()]
+        return pd.DataFrame(rows, columns=[*key_names, "reason"])
+
 
 def keyed_seed(root: np.random.SeedSequence, key: Key) -> np.random.SeedSequence:
     """A seed that depends on what a piece is, and not on which others there are."""

@@ -15,7 +15,6 @@ from ergmkit.designs.ego_networks import EgoNetworks
 from ergmkit.designs.ego_statistics import Evaluator, ego_shares
 from ergmkit.designs.network_size import SizeAdjustment, netsize
 from ergmkit.designs.selection import systematic
-from ergmkit.designs.subgraphs import tieless
 from ergmkit.designs.weighting import Weighting
 from ergmkit.errors import DataError, ModelError
 from ergmkit.estimation.fit import fit_quietly
@@ -23,6 +22,7 @@ from ergmkit.estimation.result import Fit
 from ergmkit.model.binding import BoundModel, Coefficients, bind, in_order
 from ergmkit.model.feasibility import require_completable
 from ergmkit.model.model import Model
+from ergmkit.network.assembly import empty_network
 from ergmkit.network.limits import require_node_count
 from ergmkit.network.network import Network
 from ergmkit.sampling.options import whole_number
@@ -54,7 +54,7 @@ class EgoData:
         order = np.lexsort([np.arange(len(egos)), *codes])
         copied = order[systematic(self.weighting.shares[order], size, 0.5)]
         nodes = egos.take(copied).set_axis(pd.RangeIndex(size, name="id"))
-        return tieless(nodes, self.directed)
+        return empty_network(nodes, self.directed)
 
     def errors(self, values: Floats) -> Floats:
         return self.weighting.errors(values, self.population_size)
@@ -120,7 +120,7 @@ def _match(bound: BoundModel, per_node: Floats, offsets: Floats, options: dict[s
 
 def _require_within_bounds(model: Model, data: EgoData) -> None:
     """The pseudo-population starts without ties, so the egos' own must be held to the caps."""
-    stars = tieless(data.local.people, data.directed).with_ties(data.local.spokes)
+    stars = empty_network(data.local.people, data.directed).with_ties(data.local.spokes)
     for constraint in model.constraints:
         caps = [replace(b, low=np.zeros_like(b.low)) for b in constraint.bind(stars).bounds]
         require_completable(stars, caps, repr(constraint))

@@ -24,9 +24,10 @@ from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
 from ergmkit.designs.ego_networks import EgoNetworks
 from ergmkit.designs.identification import refusal
-from ergmkit.designs.subgraphs import Contacts, copies, ranks, tieless
+from ergmkit.designs.subgraphs import Contacts, copies, ranks
 from ergmkit.errors import DataError, ModelError, listing
 from ergmkit.model.term import BoundTerm, Term, Terms
+from ergmkit.network.assembly import empty_network
 from ergmkit.network.network import Network
 
 _TRIAL_GRAPHS = ((60, 0.03), (30, 0.15), (20, 0.35), (14, 0.6), (12, 0.9))  # nodes, density
@@ -130,7 +131,7 @@ class Evaluator:
     def _chain(self, nodes: pd.DataFrame) -> tuple[Chain, Ints]:
         """A chain on the population and then these nodes, so that it has all of their levels."""
         table = pd.concat([self.population.nodes, nodes], ignore_index=True)
-        net, columns = tieless(table, self.population.directed), []
+        net, columns = empty_network(table, self.population.directed), []
         bound: tuple[BoundTerm, ...] = ()
         for term, wanted in zip(self.terms, self.names, strict=True):
             parts = term.bind(net)
@@ -185,7 +186,7 @@ def _require_same_statistics(evaluator: Evaluator) -> None:
     """Refuse terms with statistics for particular nodes, or for levels that no ego has."""
     population, local = evaluator.population, evaluator.local
     larger = copies(population, np.r_[np.arange(population.n), 0])
-    everyone = tieless(local.people, population.directed)
+    everyone = empty_network(local.people, population.directed)
     for term in evaluator.terms:
         try:
             with_alters, own, among_more = (
@@ -222,4 +223,4 @@ def _trial_graphs(local: EgoNetworks, directed: bool) -> Network:
     real = np.flatnonzero(np.isin(owner, np.argsort(sizes)[-_LARGEST_EGOS_TRIED:]))
     ties.append(np.searchsorted(real, own[np.isin(own[:, 0], real)]) + len(rows))
     nodes = local.people.take(np.r_[rows, real]).reset_index(drop=True)
-    return tieless(nodes, directed).with_ties(np.vstack(ties))
+    return empty_network(nodes, directed).with_ties(np.vstack(ties))

@@ -14,13 +14,14 @@ from ergmkit.designs.base import Design, Sample
 from ergmkit.designs.ego_fit import EgoData, fit_egocentric, population_statistics
 from ergmkit.designs.ego_networks import EgoNetworks
 from ergmkit.designs.ego_tables import read_ego_networks
-from ergmkit.designs.selection import Bias, choose, column, group_codes, positive_numbers
+from ergmkit.designs.selection import Bias, choose, group_codes, positive_numbers
 from ergmkit.designs.weighting import Margins, Weighting
 from ergmkit.errors import ModelError
 from ergmkit.estimation.result import Fit
 from ergmkit.model.model import ModelLike, as_model
 from ergmkit.network.columns import Sets
 from ergmkit.network.network import Network
+from ergmkit.network.selection import attribute
 from ergmkit.network.tables import Table
 from ergmkit.sampling.options import whole_number
 
@@ -66,7 +67,7 @@ class EgoSample(Sample):
             population_size = whole_number(population_size, "population_size", local.n_egos)
         given = np.ones(local.n_egos)
         if weights is not None:
-            given = positive_numbers(column(local.egos, weights, "`weights`"), "The weights")
+            given = positive_numbers(attribute(local.egos, weights, "`weights`"), "The weights")
         units = (
             None if name is None else group_codes(local.egos, name, role)
             for name, role in ((strata, "`strata`"), (clusters, "`clusters`"))
@@ -158,4 +159,6 @@ class Egocentric(Design):
 
 def _counts(nodes: pd.DataFrame, by: str | tuple[str, ...]) -> pd.Series:
     names = [by] if isinstance(by, str) else by
-    return nodes.groupby([column(nodes, name, "`margins`") for name in names], observed=True).size()
+    return nodes.groupby(
+        [attribute(nodes, name, "`margins`") for name in names], observed=True
+    ).size()

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
+from ergmkit.checks import require_choice
 from ergmkit.designs.base import Design, Sample, with_notes
 from ergmkit.designs.identification import SEEN, UNSEEN, View, refusal
 from ergmkit.designs.rosters import (
@@ -14,7 +15,6 @@ from ergmkit.designs.rosters import (
     Population,
     as_roster,
     embed,
-    require_population,
     share_seen,
 )
 from ergmkit.designs.selection import Bias, choose
@@ -97,7 +97,7 @@ class NodeSample(Design):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "size", whole_number(self.size, "size", 2))
-        require_population(self.population)
+        require_choice(self.population, get_args(Population), "population")
 
     def _draw(self, net: Network, rng: np.random.Generator) -> InducedSample:
         chosen, _ = choose(net.nodes, self.size, self.bias, rng)

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.arrays import Floats
+from ergmkit.checks import share
 from ergmkit.designs.base import Design, Sample
 from ergmkit.designs.selection import Bias, relative_chances
 from ergmkit.errors import ModelError
@@ -56,8 +57,7 @@ class NonResponse(Design):
     degree: float = 0.0
 
     def __post_init__(self) -> None:
-        if not isinstance(self.rate, Real) or not 0 <= self.rate < 1:
-            raise ModelError(f"`rate` must be at least 0 and below 1, not {self.rate!r}.")
+        share(self.rate, "rate")
         if not isinstance(self.degree, Real) or not np.isfinite(self.degree):
             raise ModelError(f"`degree` must be a number, such as -0.3, not {self.degree!r}.")
 

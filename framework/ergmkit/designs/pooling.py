@@ -11,12 +11,12 @@ import pandas as pd
 
 from ergmkit.designs.base import Sample, with_notes
 from ergmkit.designs.snowball_sample import SnowballSample
-from ergmkit.designs.subgraphs import tieless
 from ergmkit.designs.waves import SNOWBALL, WAVE, labelled, require_identified, snowball
 from ergmkit.errors import DataError
 from ergmkit.estimation.fit import fit_quietly
 from ergmkit.estimation.result import Fit
 from ergmkit.model.model import ModelLike, as_model
+from ergmkit.network.assembly import empty_network
 from ergmkit.network.network import Network
 
 
@@ -60,7 +60,7 @@ class PooledSnowballs(Sample):
         shared = [name for name in nets[0].covariates if all(name in n.covariates for n in nets)]
         modes = [net.mode for net in nets if net.mode is not None]
         whole = replace(
-            tieless(nodes, nets[0].directed),
+            empty_network(nodes, nets[0].directed),
             mode=np.concatenate(modes) if modes else None,
             covariates={name: block_diag(*(n.covariates[name] for n in nets)) for name in shared},
         )

@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 
 from ergmkit.arrays import Bools
-from ergmkit.designs.subgraphs import tieless
-from ergmkit.errors import DataError, ModelError, listing
+from ergmkit.errors import DataError, listing
+from ergmkit.network.assembly import empty_network
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.ids import locate
 from ergmkit.network.network import Network
@@ -22,11 +22,6 @@ Population = Literal["known", "unknown"]
 LEAST_SHARE_SEEN = 0.05
 
 
-def require_population(population: object) -> None:
-    if not isinstance(population, str) or population not in ("known", "unknown"):
-        raise ModelError(f"`population` must be 'known' or 'unknown', not {population!r}.")
-
-
 def as_roster(population: Network | Table, net: Network) -> Network:
     """The population without ties. It must have the attributes that models will read."""
     if isinstance(population, Network):
@@ -36,7 +31,7 @@ def as_roster(population: Network | Table, net: Network) -> Network:
     elif net.is_bipartite or net.covariates:
         raise DataError("Give `population` as a Network, with everyone's mode and covariates.")
     else:
-        roster = tieless(node_table(population), net.directed)
+        roster = empty_network(node_table(population), net.directed)
     if absent := [name for name in net.nodes.columns if name not in roster.nodes.columns]:
         raise DataError(
             f"`population` lacks the attributes {listing(absent)}. Give them for everyone, drop "

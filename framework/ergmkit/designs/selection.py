@@ -8,19 +8,14 @@ import pandas as pd
 
 from ergmkit.arrays import Floats, Ints
 from ergmkit.errors import DataError, ModelError, listing
+from ergmkit.network.selection import attribute
 
 # The name of a column of relative chances, or a factor for some levels of some attributes.
 Bias = str | Mapping[str, Mapping[Hashable, float]] | None
 
 
-def column(table: pd.DataFrame, name: str, role: str) -> pd.Series:
-    if name not in table.columns:
-        raise DataError(f"{role}: there is no column {name!r}. Choose from {listing(table, 30)}.")
-    return table[name]
-
-
 def group_codes(table: pd.DataFrame, name: str, role: str) -> Ints:
-    codes = pd.factorize(column(table, name, role))[0]
+    codes = pd.factorize(attribute(table, name, role))[0]
     if (codes < 0).any():
         raise DataError(f"{role}: {listing(table.index[codes < 0])} have no {name}. Fill it in.")
     return codes
@@ -39,7 +34,7 @@ def positive_numbers(values: pd.Series, role: str) -> Floats:
 def relative_chances(nodes: pd.DataFrame, bias: Bias) -> Floats:
     """The product of each node's factors. Levels that `bias` leaves out have the factor 1."""
     if isinstance(bias, str):
-        return positive_numbers(column(nodes, bias, "`bias`"), f"The chances in {bias!r}")
+        return positive_numbers(attribute(nodes, bias, "`bias`"), f"The chances in {bias!r}")
     chances = np.ones(len(nodes))
     if bias is None:
         return chances
@@ -48,7 +43,7 @@ def relative_chances(nodes: pd.DataFrame, bias: Bias) -> Floats:
             f"`bias` must name a column, or be like {{'party': {{'blue': 3}}}}, not {bias!r}."
         )
     for name, factors in bias.items():
-        values = column(nodes, name, "`bias`")
+        values = attribute(nodes, name, "`bias`")
         for level, factor in factors.items():
             if not isinstance(factor, Real) or not 0 < factor < np.inf:
                 raise ModelError(f"`bias`: give {level!r} a positive factor, not {factor!r}.")

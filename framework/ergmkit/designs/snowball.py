@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import get_args
 
 import numpy as np
 
 from ergmkit.arrays import Ints
+from ergmkit.checks import require_choice
 from ergmkit.designs.base import Design
 from ergmkit.designs.pooling import PooledSnowballs
-from ergmkit.designs.rosters import Population, require_population
+from ergmkit.designs.rosters import Population
 from ergmkit.designs.selection import Bias, choose
 from ergmkit.designs.snowball_sample import SnowballSample
 from ergmkit.designs.subgraphs import Contacts
@@ -41,7 +43,7 @@ class Snowball(Design):
     def __post_init__(self) -> None:
         for name in ("seeds", "waves", "snowballs"):
             object.__setattr__(self, name, whole_number(getattr(self, name), name, 1))
-        require_population(self.population)
+        require_choice(self.population, get_args(Population), "population")
 
     def _draw(self, net: Network, rng: np.random.Generator) -> SnowballSample | PooledSnowballs:
         contacts = Contacts(net.n, net.ties, net.directed)

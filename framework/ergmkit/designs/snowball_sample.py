@@ -10,13 +10,14 @@ import numpy as np
 from ergmkit.arrays import Ints
 from ergmkit.designs.base import Sample, with_notes
 from ergmkit.designs.rosters import LEAST_SHARE_SEEN, as_roster, embed, share_seen
-from ergmkit.designs.selection import column
 from ergmkit.designs.waves import WAVE, labelled, require_identified, snowball, wave_numbers
 from ergmkit.errors import DataError, listing
 from ergmkit.estimation.fit import fit_quietly
 from ergmkit.estimation.result import Fit
 from ergmkit.model.model import ModelLike, as_model
+from ergmkit.network.assembly import describe_pairs
 from ergmkit.network.network import Network, Options
+from ergmkit.network.selection import attribute
 from ergmkit.network.tables import Table
 from ergmkit.sampling.options import whole_number
 
@@ -51,7 +52,7 @@ class SnowballSample(Sample):
                 "of the whole population, with all that was not seen unknown."
             )
         if isinstance(wave, str):
-            self.wave = wave_numbers(column(net.nodes, wave, "`wave`"))
+            self.wave = wave_numbers(attribute(net.nodes, wave, "`wave`"))
             net = replace(net, nodes=net.nodes.drop(columns=wave))
         elif np.shape(wave) == (net.n,):
             self.wave = wave_numbers(net.nodes.assign(**{WAVE: wave})[WAVE])
@@ -89,7 +90,7 @@ class SnowballSample(Sample):
         arcs = net.ties if net.directed else np.vstack([net.ties, net.ties[:, ::-1]])
         ahead = wave[arcs[:, 1]] - wave[arcs[:, 0]]
         if (ahead > 1).any():
-            pairs = listing(f"{net.ids[i]}–{net.ids[j]}" for i, j in arcs[ahead > 1][:11])
+            pairs = describe_pairs(net, arcs[ahead > 1])
             raise DataError(
                 f"These ties skip a wave: {pairs}. Put each node in the wave after the first one "
                 "that named it."

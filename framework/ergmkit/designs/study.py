@@ -81,9 +81,7 @@ def bias_study(
         reasons = listing(dict.fromkeys(outcome.failures.values()), 2)
         raise EstimationError(f"No fit of the study succeeded. {reasons}")
     estimates = pd.concat(outcome.tables, names=[*_KEYS, None]).reset_index(_KEYS)
-    failures = pd.DataFrame(
-        [(*key, reason) for key, reason in outcome.failures.items()], columns=[*_KEYS, "reason"]
-    )
+    failures = outcome.failure_table(_KEYS)
     return BiasStudy(truth, tuple(labelled), replicates, estimates.reset_index(drop=True), failures)
 
 

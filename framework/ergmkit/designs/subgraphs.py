@@ -3,21 +3,16 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from ergmkit.arrays import Ints
-from ergmkit.network.dyads import DyadSet
+from ergmkit.network.assembly import empty_network
 from ergmkit.network.network import Network
-
-
-def tieless(nodes: pd.DataFrame, directed: bool) -> Network:
-    return Network(nodes, np.empty((0, 2), np.int32), directed, DyadSet.none(len(nodes)))
 
 
 def copies(net: Network, positions: Ints) -> Network:
     """A network without ties on copies of these nodes, which may repeat."""
     return replace(
-        tieless(net.nodes.take(positions).reset_index(drop=True), net.directed),
+        empty_network(net.nodes.take(positions).reset_index(drop=True), net.directed),
         mode=None if net.mode is None else net.mode[positions],
         covariates={name: x[np.ix_(positions, positions)] for name, x in net.covariates.items()},
     )

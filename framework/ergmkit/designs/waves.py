@@ -9,7 +9,7 @@ import pandas as pd
 
 from ergmkit.arrays import Ints
 from ergmkit.designs.identification import ABSENT, SEEN, UNSEEN, View, refusal
-from ergmkit.designs.selection import column, group_codes
+from ergmkit.designs.selection import group_codes
 from ergmkit.errors import DataError, listing
 from ergmkit.model.constraint import Space, define_constraint
 from ergmkit.model.definition import Call
@@ -18,6 +18,7 @@ from ergmkit.model.model import Model
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
+from ergmkit.network.selection import attribute
 from ergmkit.sampling.options import whole_number
 
 WAVE, SNOWBALL = "_wave", "_snowball"  # the attributes that a conditional fit adds
@@ -32,7 +33,7 @@ def snowball(net: Network, wave: str, last: int, by: str | None = None) -> Space
     keeps a tie from the wave before it. `wave` names the attribute that holds each node's wave,
     from 0 for the seeds; `by` names one that tells separate snowballs apart.
     """
-    waves, last = wave_numbers(column(net.nodes, wave, "`wave`")), whole_number(last, "last", 1)
+    waves, last = wave_numbers(attribute(net.nodes, wave, "`wave`")), whole_number(last, "last", 1)
     group = np.zeros(net.n, int) if by is None else group_codes(net.nodes, by, "`by`")
     inner = waves < last
     last = min(last, int(waves.max()) + 1)

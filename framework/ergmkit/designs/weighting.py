@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.arrays import Floats, Ints
-from ergmkit.designs.selection import column, positive_numbers
+from ergmkit.designs.selection import positive_numbers
 from ergmkit.errors import DataError, listing
+from ergmkit.network.selection import attribute
 
 # For an attribute or a tuple of attributes, the population's count or share at each level.
 Margins = Mapping[str | tuple[str, ...], "Mapping[Hashable, float] | pd.Series"]
@@ -91,10 +92,12 @@ def _margin(
     given = pd.Series({level: total for level, total in totals.items() if total != 0})
     wanted = positive_numbers(given, f"The margins of {by!r}")
     if isinstance(by, str) or len(by) == 1:
-        levels = pd.Index(column(respondents, by if isinstance(by, str) else by[0], "`margins`"))
+        levels = pd.Index(attribute(respondents, by if isinstance(by, str) else by[0], "`margins`"))
         given.index = given.index.get_level_values(0)
     else:
-        levels = pd.MultiIndex.from_arrays([column(respondents, name, "`margins`") for name in by])
+        levels = pd.MultiIndex.from_arrays(
+            [attribute(respondents, name, "`margins`") for name in by]
+        )
     cell = given.index.get_indexer(levels)
     if (cell < 0).any():
         raise DataError(

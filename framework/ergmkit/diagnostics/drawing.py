@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -11,7 +12,9 @@ from numpy.typing import ArrayLike
 from ergmkit.arrays import Floats, Ints
 from ergmkit.diagnostics.canvas import COLOURS, GREY, new_figure, plain
 from ergmkit.errors import LimitError, ModelError, listing
+from ergmkit.network.missingness import nonrespondents
 from ergmkit.network.network import Network
+from ergmkit.network.selection import attribute
 from ergmkit.sampling.graphs import GraphSequence
 from ergmkit.sampling.options import Seed, seed_sequence
 
@@ -38,7 +41,7 @@ def plot_network(
 ) -> Figure:
     """Draw known ties in grey, and imputed ties the darker the more probable they are.
 
-    Nodes whose whole row is unknown are triangles, and the second mode's are squares.
+    Non-respondents are triangles, and the second mode's are squares.
 
     Args:
         source: A network, or the result of `impute`.
@@ -55,8 +58,10 @@ def plot_network(
             f"A picture holds {MOST_NODES:,} nodes and {MOST_TIES:,} ties, not {net.n:,} and "
             f"{len(net.ties) + len(pairs):,}. Draw a `subnetwork`."
         )
-    values = None if color is None else _attribute(net, color)
-    texts = _attribute(net, labels) if isinstance(labels, str) else net.ids if labels else ()
+    values = None if color is None else _sets_as_text(attribute(net.nodes, color, "`color`"))
+    texts: Iterable[Any] = net.ids if labels else ()
+    if isinstance(labels, str):
+        texts = _sets_as_text(attribute(net.nodes, labels, "`labels`"))
     places = _layout(net, pairs, probabilities, seed) if layout is None else _given(layout, net)
     axes = new_figure(10, 7.5).add_subplot() if ax is None else ax
     _ties(axes, net, places, net.ties, None)
@@ -85,10 +90,7 @@ def _parts(source: Network | Imputation, least: float) -> tuple[Network, Ints, F
     return source.net, pairs, table["probability"].to_numpy()
 
 
-def _attribute(net: Network, name: str) -> pd.Series:
-    if name not in net.nodes:
-        raise ModelError(f"There is no attribute {name!r}. The nodes have {listing(net.nodes)}.")
-    column = net.nodes[name]
+def _sets_as_text(column: pd.Series) -> pd.Series:
     if column.dtype != object:
         return column
     return column.map(lambda x: listing(sorted(map(str, x))) if isinstance(x, frozenset) else x)
@@ -147,7 +149,7 @@ def _nodes(axes: Axes, net: Network, places: Floats, values: pd.Series | None) -
 
     colours, key = _colours(axes, net, values)
     handles = [Line2D([], [], marker="o", color=c, linestyle="", label=t) for t, c in key.items()]
-    silent = (net.unknown.row_sizes() == net.dyads.row_sizes()) & (net.n > 1)
+    silent = nonrespondents(net)
     shapes = np.where(silent, "^", "o" if net.mode is None else np.array(["o", "s"])[net.mode])
     size = float(np.clip(5000 / net.n, 4, 90))
     for shape in np.unique(shapes):

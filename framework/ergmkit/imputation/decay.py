@@ -11,6 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.batch.runner import keyed_seed
+from ergmkit.checks import require_choice
 from ergmkit.diagnostics.canvas import ACCENT, COLOURS, new_figure, tidy
 from ergmkit.errors import EstimationError, ModelError, SamplingError, listing
 from ergmkit.estimation.fit import fit_quietly
@@ -90,8 +91,8 @@ def search_decay(
         progress: Show a bar; by default, for slow runs that someone is watching.
         **hope_options: Such as `ties`, `nulls` and `repeats`.
     """
-    if by not in ("likelihood", "hope") or measure not in MEASURES:
-        raise ModelError(f"`by` is 'likelihood' or 'hope', and `measure` is {listing(MEASURES)}.")
+    require_choice(by, ("likelihood", "hope"), "by")
+    require_choice(measure, MEASURES, "measure")
     if by == "likelihood" and hope_options:
         raise ModelError(f"{listing(hope_options)} would apply only with by='hope'.")
     values = np.ravel(np.asarray(decays, object)).tolist()

@@ -7,10 +7,11 @@ import tempfile
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from ergmkit.atomic import PathLike
 from ergmkit.errors import DataError, listing
-from ergmkit.network.files.bundles import bundle_tables
+from ergmkit.network.files.bundles import node_cells
 from ergmkit.network.files.writing import write
-from ergmkit.network.grid import PathLike, write_table
+from ergmkit.network.grid import write_table
 
 if TYPE_CHECKING:
     from ergmkit.imputation.result import Imputation
@@ -59,7 +60,6 @@ def _write_files(imputed: Imputation, folder: Path, format: str) -> None:
         write(imputed.network(k), file, format=format, notes=format == "graphml")
     coefficients = imputed.coefficients.copy()
     coefficients.insert(0, "draw", range(1, len(imputed) + 1), allow_duplicates=True)
-    nodes = bundle_tables(imputed.network(0))["nodes"]
-    tables = (nodes, imputed.tie_probabilities(zeros=False), coefficients)
+    tables = (node_cells(imputed.net), imputed.tie_probabilities(zeros=False), coefficients)
     for name, table in zip(_TABLES, tables, strict=True):
         write_table(table, folder / name)

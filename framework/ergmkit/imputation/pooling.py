@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.arrays import Floats
+from ergmkit.checks import require_level
 from ergmkit.errors import ModelError, listing
 from ergmkit.estimation.result import Fit
 from ergmkit.sampling.graphs import GraphSequence
@@ -46,8 +47,7 @@ def pool(
         One row for each quantity: estimate, se, lower, upper, df (Barnard and Rubin's), p_value,
         within, between and missing_information.
     """
-    if not 0 < level < 1:
-        raise ModelError(f"`level` must lie between 0 and 1, such as 0.95, not {level!r}.")
+    require_level(level)
     if df is not None and not df > 0:
         raise ModelError(f"`df` must be positive, not {df!r}.")
     if not callable(analysis):

@@ -14,7 +14,7 @@ from ergmkit.errors import DataError, listing
 from ergmkit.network import assembly, matrices, tables
 from ergmkit.network.columns import BLANKS, Sets, as_numbers, lookalikes
 from ergmkit.network.headers import column_named
-from ergmkit.network.ids import as_index, checked_ids, ids_named, locate, texts, whole_number
+from ergmkit.network.ids import as_index, checked_ids, ids_named, integer_id, locate, texts
 from ergmkit.network.matrices import Matrix
 from ergmkit.network.network import Network
 from ergmkit.network.notices import notify
@@ -136,7 +136,7 @@ def _nodes_mentioned(ties: pd.DataFrame, settings: Settings, what: str) -> pd.Da
 
 def _require_plausible(ids: pd.Index, what: str) -> None:
     """Without a table of nodes, a stray cell would pass for a node."""
-    words = [word for word in ids if not word.isdecimal() and whole_number(word) is None]
+    words = [word for word in ids if not word.isdecimal() and integer_id(word) is None]
     stray = words if 2 * len(words) < len(ids) else [word for word in words if word in BLANKS]
     if doubtful := listing(map(repr, stray), 5) or lookalikes(words):
         raise DataError(

@@ -67,11 +67,16 @@ def _exported(net: Network, ids: str | None, mode: str) -> tuple[dict[str, Any],
     return lists, attributes
 
 
-def to_igraph(net: Network) -> Any:
+def igraph_of(net: Network, lists: dict[str, Any], attributes: dict[str, Any]) -> Any:
+    """The known ties, with these attributes of the nodes and of the graph."""
     import igraph
 
-    lists, attributes = _exported(net, "name", "type")
-    return igraph.Graph(net.n, net.ties.tolist(), net.directed, attributes, vertex_attrs=lists)
+    pairs = zip(*net.ties.T.tolist(), strict=True)  # a list for each tie keeps the collector busy
+    return igraph.Graph(net.n, pairs, net.directed, attributes, lists)
+
+
+def to_igraph(net: Network) -> Any:
+    return igraph_of(net, *_exported(net, "name", "type"))
 
 
 def to_networkx(net: Network) -> Any:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import io
-import os
 import re
 import unicodedata
 from collections import Counter
@@ -16,11 +15,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ergmkit.atomic import atomic_path
+from ergmkit.atomic import PathLike, atomic_path
 from ergmkit.errors import DataError
 from ergmkit.network import limits, workbooks
 
-PathLike = str | os.PathLike[str]
 Rows = Iterable[tuple[int, list[str]]]
 
 # A spreadsheet runs a cell that starts like this, unless an apostrophe marks it as text.
@@ -47,7 +45,7 @@ def read_text(path: PathLike) -> str:
         raise DataError(
             f'{path} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx).'
         ) from None
-    return unicodedata.normalize("NFC", text.replace("\0", ""))
+    return unicodedata.normalize("NFC", text)
 
 
 def read_grid(path: PathLike, sheets: Sequence[str] = ()) -> pd.DataFrame:
@@ -142,7 +140,7 @@ def _guarded(cell: Any) -> Any:
     return "'" + cell if isinstance(cell, str) and _FORMULA.match(cell) else cell
 
 
-def table_text(frame: pd.DataFrame, delimiter: str = ",") -> str:
+def _table_text(frame: pd.DataFrame, delimiter: str) -> str:
     """A table without its index, in which no text can run as a spreadsheet formula."""
     safe = frame.set_axis(range(frame.shape[1]), axis=1)
     for place, cells in list(safe.items()):
@@ -166,4 +164,4 @@ def write_table(frame: pd.DataFrame, path: PathLike) -> None:
             workbooks.write_sheets({"Sheet1": frame}, scratch)
         else:
             delimiter = "\t" if Path(path).suffix.lower() == ".tsv" else ","
-            scratch.write_text(table_text(frame, delimiter), encoding="utf-8", newline="")
+            scratch.write_text(_table_text(frame, delimiter), encoding="utf-8", newline="")

@@ -37,7 +37,7 @@ def texts(values: Iterable[Any]) -> pd.Index:
     return pd.Index([id_text(value) for value in as_index(values).tolist()], dtype=object)
 
 
-def whole_number(text: str) -> int | None:
+def integer_id(text: str) -> int | None:
     """The integer that an id stands for, however a program has written it."""
     plain = normalize("NFKC", text)
     if found := _WHOLE.fullmatch(plain):
@@ -48,7 +48,7 @@ def whole_number(text: str) -> int | None:
 def typed_ids(values: Iterable[Any]) -> pd.Index:
     """Integers if every id is written as one, and otherwise text."""
     written: list[Any] = texts(values).tolist()
-    if None not in (numbers := [whole_number(text) for text in written]):
+    if None not in (numbers := [integer_id(text) for text in written]):
         written = numbers
     ids: pd.Index = pd.Index(np.array(written, object)).infer_objects()
     return ids
@@ -84,7 +84,7 @@ def find(ids: pd.Index, values: Iterable[Any]) -> Ints:
     known, written = texts(ids), texts(distinct)
     found = known.get_indexer(written)
     lost = np.flatnonzero(found < 0)  # a column with gaps comes back from pandas as 7.0
-    numbers = (whole_number(text) for text in written[lost])
+    numbers = (integer_id(text) for text in written[lost])
     found[lost] = known.get_indexer(texts("" if x is None else x for x in numbers))
     positions: Ints = np.append(found, -1)[codes]
     return positions

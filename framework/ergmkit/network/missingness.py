@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ergmkit.arrays import Bools
 from ergmkit.errors import DataError
 from ergmkit.network.network import Network
 
@@ -27,10 +28,19 @@ def missingness(networks: Network | Mapping[Any, Network] | Iterable[Network]) -
     return pd.DataFrame([_row(net) for net in named.values()], index)
 
 
+def unknown_rows(net: Network) -> Bools:
+    """The nodes all of whose own dyads are unknown."""
+    unknown = net.unknown.row_sizes()
+    return np.asarray((unknown == net.dyads.row_sizes()) & (unknown > 0))
+
+
+def nonrespondents(net: Network) -> Bools:
+    """Whoever named only people who could not be identified has an unknown row, but responded."""
+    return unknown_rows(net) & ~net.has_unidentified
+
+
 def _row(net: Network) -> dict[str, float]:
-    unknown, possible = net.unknown.row_sizes(), net.dyads.row_sizes()
-    whole = (unknown == possible) & (unknown > 0)
-    complete = whole & ~net.has_unidentified
+    unknown, complete = net.unknown.row_sizes(), nonrespondents(net)
     if not net.directed:  # the gap that a non-respondent leaves in other rows is not theirs
         unknown = net.unknown.row_sizes(~complete) + complete
     counts = {
@@ -43,5 +53,5 @@ def _row(net: Network) -> dict[str, float]:
         **counts,
         **{f"{name}_share": count / net.n for name, count in counts.items()},
         "unknown_dyads": net.count(net.unknown),
-        "unknown_share": len(net.unknown) / max(int(possible.sum()), 1),
+        "unknown_share": len(net.unknown) / max(len(net.dyads), 1),
     }

@@ -1,4 +1,4 @@
-"""Warnings about data, attributed to the line of the user's code that supplied them."""
+"""Warnings, attributed to the line of the user's code that led to them."""
 
 import inspect
 import warnings

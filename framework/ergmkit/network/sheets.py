@@ -164,12 +164,12 @@ def _long(
 def _filled(entries: pd.DataFrame, ids: pd.Index) -> pd.DataFrame:
     """One row for each name, where a cell may be blank or hold several."""
     entries = entries.explode("entry").dropna(subset="entry")
-    words = texts(entries["entry"])
+    codes, words = pd.factorize(texts(entries["entry"]))
     names = [
         [word] if position >= 0 else [x for x in _parts(word) if x not in BLANKS]
         for word, position in zip(words, find(ids, words).tolist(), strict=True)
     ]
-    spread = entries.assign(entry=pd.Series(names, entries.index, object)).explode("entry")
+    spread = entries.assign(entry=pd.Series(names, dtype=object).to_numpy()[codes]).explode("entry")
     return spread.dropna(subset="entry").reset_index(drop=True)
 
 

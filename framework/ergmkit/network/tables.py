@@ -10,10 +10,11 @@ from typing import Any, TypeGuard
 import numpy as np
 import pandas as pd
 
+from ergmkit.atomic import PathLike
 from ergmkit.errors import DataError, listing
 from ergmkit.network import headers
 from ergmkit.network.columns import Sets, as_sets, holds_sets, is_number, separators, typed_column
-from ergmkit.network.grid import PathLike, read_grid
+from ergmkit.network.grid import read_grid
 from ergmkit.network.headers import column_named
 from ergmkit.network.ids import as_index, checked_ids, find, typed_ids
 

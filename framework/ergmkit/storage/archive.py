@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import json
-import os
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -15,14 +14,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
-from ergmkit.atomic import atomic_path
+from ergmkit.atomic import PathLike, atomic_path
 from ergmkit.errors import DataError, ErgmError
 
 FORMAT, VERSION = "ergmkit", 1
 DOCUMENT = "ergmkit.json"
 
 Record = dict[str, Any]
-PathLike = str | os.PathLike[str]
 
 # What reading a cut, altered or malformed file can raise.
 _DAMAGE = (

@@ -20,6 +20,7 @@ from ergmkit.model.formula.syntax import python_name
 from ergmkit.model.model import Model
 from ergmkit.model.registry import CONSTRAINTS, TERMS, Registry
 from ergmkit.model.term import Term, Terms
+from ergmkit.network.assembly import NO_PAIRS
 from ergmkit.network.attributes.categories import COLLAPSE_SMALLEST
 from ergmkit.network.attributes.columns import Verbatim
 from ergmkit.network.attributes.levels import ByFrequency
@@ -98,8 +99,8 @@ class ModelWriter(ValueWriter):
             case Network():
                 return {"network": network_record(self, value)}
             case DyadSet():
-                nodes, none = pd.DataFrame(index=range(value.n)), np.empty((0, 2), np.int32)
-                return {"dyads": network_record(self, Network(nodes, none, True, value))}
+                nodes = pd.DataFrame(index=range(value.n))
+                return {"dyads": network_record(self, Network(nodes, NO_PAIRS, True, value))}
             case np.ufunc(__name__=name) if vars(np).get(name) is value:
                 return {"numpy": name}
         if isinstance(value, getattr(sys.modules.get("igraph"), "Graph", ())):

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from ergmkit.arrays import Ints
-from ergmkit.network.dyads import DyadSet
+from ergmkit.network.assembly import NO_PAIRS, empty_network
 from ergmkit.network.network import Network
 from ergmkit.network.record import to_record, with_record
 from ergmkit.storage.archive import Record
@@ -29,9 +29,10 @@ def read_network(source: ValueReader, saved: Record) -> Network:
     nodes = source.table(saved["nodes"])
     n = len(nodes)
     covariates = {name: source.array(member, n, n) for name, member in saved["covariates"].items()}
-    ties = read_ties(source, saved["ties"], n)
-    net = Network(nodes, ties, bool(saved["directed"]), DyadSet.none(n), covariates=covariates)
-    return with_record(replace(net, ties=net.canonical(ties)), saved["structure"])
+    net = empty_network(nodes, bool(saved["directed"])).with_ties(
+        read_ties(source, saved["ties"], n)
+    )
+    return with_record(replace(net, covariates=covariates), saved["structure"])
 
 
 def read_ties(source: ValueReader, member: str, n: int) -> Ints:
@@ -43,7 +44,7 @@ def read_ties(source: ValueReader, member: str, n: int) -> Ints:
 
 def graphs_record(out: ValueWriter, graphs: Sequence[Ints]) -> Record:
     """Several lists of ties, end to end."""
-    ties = np.vstack([np.empty((0, 2), np.int32), *graphs])
+    ties = np.vstack([NO_PAIRS, *graphs])
     return {"ties": out.array(ties, np.int32), "sizes": [len(graph) for graph in graphs]}
 
 

@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ergmkit.storage.archive import PathLike, Record
+from ergmkit.atomic import PathLike
+from ergmkit.storage.archive import Record
 from ergmkit.storage.models import ModelWriter
 from ergmkit.storage.networks import graphs_record, network_record
 

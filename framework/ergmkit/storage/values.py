@@ -5,7 +5,6 @@ from __future__ import annotations
 import datetime
 import math
 import sys
-import warnings
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
 from fractions import Fraction
@@ -14,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ergmkit.errors import ErgmWarning
+from ergmkit.network.notices import notify
 from ergmkit.storage.archive import Packer, Record, Unpacker
 
 _COLLECTIONS: dict[str, Any] = {"tuple": tuple, "set": set, "frozenset": frozenset}
@@ -125,8 +124,7 @@ class ValueWriter(Packer):
                 cells[k] = str(cell)
                 odd.add(str(error))
         if odd:
-            message = f"The {', '.join(sorted(odd))} values of {column.name!r} are saved as text."
-            warnings.warn(message, ErgmWarning, stacklevel=2)
+            notify(f"The {', '.join(sorted(odd))} values of {column.name!r} are saved as text.")
         return cells
 
 

@@ -82,9 +82,7 @@ class Enumeration(Graphs):
 
     def tie_probabilities(self) -> pd.DataFrame:
         """For each free dyad: source, target, probability."""
-        source, target = (self.net.ids[end] for end in self.dyads.T)
-        probability = self.probabilities @ self.cells
-        return pd.DataFrame({"source": source, "target": target, "probability": probability})
+        return self.net.dyad_table(self.dyads).assign(probability=self.probabilities @ self.cells)
 
 
 def enumerate_graphs(

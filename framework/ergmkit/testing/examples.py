@@ -11,13 +11,14 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from ergmkit.arrays import Floats
+from ergmkit.checks import require_choice
 from ergmkit.errors import ModelError
 from ergmkit.model.constraint import Constraints
 from ergmkit.model.definition import ALL_KINDS, Call, Definition, NetworkKind, Sum, kind_of
 from ergmkit.model.formula.reading import as_constraints, as_terms
 from ergmkit.model.model import Model
 from ergmkit.model.term import Term, Terms
-from ergmkit.network.dyads import DyadSet
+from ergmkit.network.assembly import empty_network
 from ergmkit.network.network import Network
 
 Attributes = Mapping[str, Sequence[Any]]
@@ -38,8 +39,7 @@ def example_network(
     `distance` and `near` (0 or 1), both symmetric. `attributes` adds columns or replaces them; each
     list of values is repeated to fill the nodes.
     """
-    if kind not in ALL_KINDS:
-        raise ModelError(f"`kind` must be one of {ALL_KINDS}, not {kind!r}.")
+    require_choice(kind, ALL_KINDS, "kind")
     rng = np.random.default_rng(seed)
     mode = (np.arange(n) >= (n + 1) // 2).astype(np.int32) if kind == "bipartite" else None
     columns: dict[str, Sequence[Any]] = {
@@ -61,10 +61,9 @@ def example_network(
         "distance": _covariate(rng.uniform(-1, 3, (n, n)).round(2), True),
         "near": _covariate(rng.random((n, n)) < 0.6, True),
     }
-    no_ties = np.empty((0, 2), np.int32)
-    net = Network(nodes, no_ties, kind == "directed", DyadSet.none(n), (), mode, covariates)
+    net = replace(empty_network(nodes, kind == "directed"), mode=mode, covariates=covariates)
     dyads = net.canonical(net.dyads.pairs())
-    return replace(net, ties=net.canonical(rng.permutation(dyads)[: round(density * len(dyads))]))
+    return net.with_ties(rng.permutation(dyads)[: round(density * len(dyads))])
 
 
 def _covariate(values: ArrayLike, symmetric: bool) -> Floats:

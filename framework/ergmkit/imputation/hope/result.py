@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ergmkit.checks import require_level
 from ergmkit.errors import ModelError, listing
 from ergmkit.imputation.hope.scores import ACCURACIES, BASELINES, MEASURES
 from ergmkit.model.model import Model
@@ -22,8 +23,7 @@ def with_intervals(scores: pd.DataFrame, by: list[str], level: float = 0.95) -> 
     """For each group and measure, the mean over repeats with its standard error and t interval."""
     from scipy.special import stdtrit
 
-    if not 0 < level < 1:
-        raise ModelError(f"`level` must lie between 0 and 1, such as 0.95, not {level!r}.")
+    require_level(level)
     values = scores.set_index(by)[MEASURES].rename_axis(columns="measure").stack(future_stack=True)
     groups = values.groupby([*by, "measure"], sort=False)
     table = pd.DataFrame({"mean": groups.mean(), "se": groups.sem()})

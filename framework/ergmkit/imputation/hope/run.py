@@ -10,6 +10,7 @@ from typing import Any, Literal, get_args
 import pandas as pd
 
 from ergmkit.batch.runner import keyed_seed
+from ergmkit.checks import require_choice
 from ergmkit.errors import DataError, ModelError, listing
 from ergmkit.estimation.fit import fit_quietly, recorded_seed
 from ergmkit.estimation.result import Fit
@@ -121,8 +122,7 @@ def hope(
 def checked_settings(
     draws: int, refit: Refitting, fix_coef: bool, allow_unconverged: bool
 ) -> Settings:
-    if refit not in get_args(Refitting):
-        raise ModelError(f"`refit` must be one of {listing(get_args(Refitting))}, not {refit!r}.")
+    require_choice(refit, get_args(Refitting), "refit")
     return Settings(whole_number(draws, "draws", 1), refit, fix_coef, allow_unconverged)
 
 

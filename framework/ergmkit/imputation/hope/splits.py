@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from numbers import Real
 from typing import Any, Literal
 
 import numpy as np
@@ -12,8 +11,11 @@ import pandas as pd
 
 from ergmkit.arrays import Bools, Ints
 from ergmkit.batch.runner import keyed_seed
-from ergmkit.errors import DataError, LimitError, ModelError, listing
+from ergmkit.checks import require_choice, share
+from ergmkit.errors import DataError, LimitError, ModelError
+from ergmkit.network.assembly import describe_pairs
 from ergmkit.network.dyads import DyadSet, dyad_keys, in_sorted
+from ergmkit.network.missingness import nonrespondents
 from ergmkit.network.network import Network
 from ergmkit.sampling.options import whole_number
 
@@ -53,15 +55,8 @@ class Scheme:
         by: Literal["dyads", "senders"],
         cells: Any = None,
     ) -> Scheme:
-        shares = np.ravel(np.asarray(hide_rows, object)).tolist()
-        if not shares or not all(
-            isinstance(share, Real) and 0 <= float(share) < 1 for share in shares
-        ):
-            raise ModelError(
-                f"`hide_rows` must be shares from 0 to below 1, such as 0.2, not {hide_rows!r}."
-            )
-        if by not in ("dyads", "senders"):
-            raise ModelError(f"`by` must be 'dyads' or 'senders', not {by!r}.")
+        shares = [share(value, "hide_rows") for value in np.ravel(np.asarray(hide_rows, object))]
+        require_choice(by, ("dyads", "senders"), "by")
         if by == "senders" and folds is None:
             raise ModelError("by='senders' divides folds. Give `folds` too, or use `hide_rows`.")
         if folds is not None and cells is not None:
@@ -75,7 +70,7 @@ class Scheme:
             ties,
             nulls,
             whole_number(repeats, "repeats", 1),
-            tuple(dict.fromkeys(map(float, shares))),
+            tuple(dict.fromkeys(shares or [0.0])),
             None if folds is None else whole_number(folds, "folds", 2),
             by,
             cells,
@@ -95,9 +90,9 @@ class Scheme:
             truth = has_ties(net, cells)
             order = np.random.default_rng(keyed_seed(seed, ("rows", repeat))).permutation(complete)
             scored = DyadSet.from_pairs(net.n, cells, symmetric=not net.directed)
-            for share in self.hide_rows:
-                rows = _rows(net, order[: round(share * len(order))]) & known
-                splits.append(Split(share, repeat, cells, truth, scored | rows))
+            for hidden in self.hide_rows:
+                rows = _rows(net, order[: round(hidden * len(order))]) & known
+                splits.append(Split(hidden, repeat, cells, truth, scored | rows))
         return sorted(splits, key=lambda split: self.hide_rows.index(split.hide_rows))
 
     def _scored(self, net: Network, known: DyadSet, seed: np.random.SeedSequence) -> Iterator[Ints]:
@@ -157,11 +152,6 @@ def _rows(net: Network, nodes: Ints) -> DyadSet:
     return rows if net.directed else rows | rows.transposed()
 
 
-def nonrespondents(net: Network) -> Bools:
-    silent: Bools = net.unknown.row_sizes() == net.dyads.row_sizes()
-    return silent
-
-
 def complete_respondents(net: Network) -> Ints:
     """Without direction, a non-respondent's dyads do not make the other node incomplete."""
     answered = ~nonrespondents(net)
@@ -176,9 +166,9 @@ def _given(net: Network, known: DyadSet, cells: Any) -> Ints:
         raise DataError("`cells` must list pairs of ids, or have the columns source and target.")
     pairs = net.canonical(np.column_stack([net.positions(ids) for _, ids in table.items()]))
     if not (can_hide := known.contains(pairs[:, 0], pairs[:, 1])).all():
-        named = net.dyad_table(pairs[~can_hide]).itertuples(index=False, name=None)
+        named = describe_pairs(net, pairs[~can_hide])
         raise DataError(
-            f"The cells {listing(named)} are unknown already, or fixed by the model's constraints. "
+            f"The cells {named} are unknown already, or fixed by the model's constraints. "
             "Leave them out of `cells`."
         )
     return pairs

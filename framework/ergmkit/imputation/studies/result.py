@@ -10,7 +10,8 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.atomic import write_text
-from ergmkit.errors import DataError, ModelError, listing
+from ergmkit.checks import require_choice
+from ergmkit.errors import DataError, listing
 from ergmkit.imputation.hope.result import paired_differences, with_intervals
 from ergmkit.imputation.hope.scores import ACCURACIES, MEASURES
 from ergmkit.imputation.studies import figures
@@ -51,10 +52,10 @@ class Study:
 
     def accuracy(self, measure: str = "overall", hide_rows: float | None = None) -> pd.DataFrame:
         """The mean of one measure: networks × models and baselines."""
-        _require(measure, MEASURES, "measure")
+        require_choice(measure, MEASURES, "measure")
         scores = self._scored
         share = scores["hide_rows"].min() if hide_rows is None else hide_rows
-        _require(share, scores["hide_rows"].unique().tolist(), "hide_rows")
+        require_choice(share, scores["hide_rows"].unique().tolist(), "hide_rows")
         chosen = scores[scores["hide_rows"] == share]
         means = chosen.pivot_table(measure, "network", "model", sort=False, dropna=False)
         baselines = [name for name in means.columns if name not in self.models]
@@ -67,7 +68,7 @@ class Study:
         """
         model = list(self.models)[-1] if model is None else model
         scores = self._scored
-        _require(model, [*dict.fromkeys([*self.models, *scores["model"]])], "model")
+        require_choice(model, [*dict.fromkeys([*self.models, *scores["model"]])], "model")
         own = scores[scores["model"] == model]
         table = own.groupby(["network", "hide_rows"], sort=False)[ACCURACIES].mean().reset_index()
         sizes = self.networks.loc[table["network"]].reset_index()
@@ -117,7 +118,7 @@ class Study:
     def plot_size(self, model: str | None = None) -> Figure:
         """One model's overall accuracy against the networks' size and density."""
         model = list(self.models)[-1] if model is None else model
-        _require(model, list(self.accuracy()), "model")
+        require_choice(model, list(self.accuracy()), "model")
         return figures.by_size(self, model)
 
     def to_html(self, path: str | os.PathLike[str] | None = None, title: str = "HOPE study") -> str:
@@ -143,8 +144,3 @@ class Study:
         if self.scores.empty:
             raise DataError(f"Every piece failed. The first: {self.failures['reason'].iloc[0]}")
         return self.scores
-
-
-def _require(value: object, choices: list[Any], name: str) -> None:
-    if value not in choices:
-        raise ModelError(f"`{name}` must be one of {listing(choices)}, not {value!r}.")

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import warnings
 from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
@@ -15,17 +14,19 @@ import pandas as pd
 
 from ergmkit.batch.runner import Key, keyed_seed, run_pieces
 from ergmkit.batch.store import lasting_seed
-from ergmkit.errors import DataError, ErgmWarning, listing
+from ergmkit.errors import DataError, listing
 from ergmkit.estimation.result import Fit
 from ergmkit.imputation.hope.evaluation import Refitting
 from ergmkit.imputation.hope.run import checked_settings, hope, named_models
 from ergmkit.imputation.hope.scores import BASELINES, MEASURES
-from ergmkit.imputation.hope.splits import Scheme, complete_respondents, nonrespondents
+from ergmkit.imputation.hope.splits import Scheme, complete_respondents
 from ergmkit.imputation.presets import nested_models
 from ergmkit.imputation.studies.result import Study
 from ergmkit.model.binding import Coefficients
 from ergmkit.model.model import Model, ModelLike, as_model
+from ergmkit.network.missingness import nonrespondents
 from ergmkit.network.network import Network
+from ergmkit.network.notices import notify
 from ergmkit.sampling.options import Seed, worker_count
 
 _PIECE = ["network", "model", "hide_rows"]
@@ -95,16 +96,11 @@ def study(
         label="Study",
         progress=progress,
     )
-    failures = pd.DataFrame(
-        [(*key, reason) for key, reason in outcome.failures.items()], columns=[*_PIECE, "reason"]
-    )
-    if len(failures):
-        warnings.warn(
+    if len(failures := outcome.failure_table(_PIECE)):
+        notify(
             f"{len(failures)} of {len(pieces)} pieces failed, in "
             f"{listing(failures['network'].unique())}; see `failures`. The first: "
-            f"{failures['reason'].iloc[0]}",
-            ErgmWarning,
-            2,
+            f"{failures['reason'].iloc[0]}"
         )
     return Study(
         _scores(outcome.tables),

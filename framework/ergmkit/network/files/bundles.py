@@ -8,7 +8,6 @@ from pathlib import Path
 
 import pandas as pd
 
-from ergmkit.arrays import Bools
 from ergmkit.errors import DataError, listing
 from ergmkit.network import headers, limits, tables, workbooks
 from ergmkit.network.assembly import with_unknown_pairs
@@ -17,7 +16,8 @@ from ergmkit.network.dyads import DyadSet
 from ergmkit.network.files import notes
 from ergmkit.network.files.notes import Notes
 from ergmkit.network.files.typed_cells import plain_cells
-from ergmkit.network.grid import read_grid, read_text, table_text
+from ergmkit.network.grid import read_grid, read_text, write_table
+from ergmkit.network.missingness import unknown_rows
 from ergmkit.network.network import Network
 
 _ROLES = {
@@ -102,19 +102,21 @@ def _dyads(path: str, ids: pd.Index | None, kept: Notes | None) -> pd.DataFrame:
     return tables.dyad_table(table, path, ids)
 
 
-def unknown_parts(net: Network) -> tuple[Bools, DyadSet]:
-    """The nodes whose whole rows are unknown, and the other unknown dyads."""
-    sizes = net.unknown.row_sizes()
-    whole = (sizes == net.dyads.row_sizes()) & (sizes > 0)
-    block = DyadSet.block(whole)
-    return whole, net.unknown - (block if net.directed else block | block.transposed())
+def scattered_unknowns(net: Network) -> DyadSet:
+    """The unknown dyads outside the wholly unknown rows."""
+    block = DyadSet.block(unknown_rows(net))
+    return net.unknown - (block if net.directed else block | block.transposed())
+
+
+def node_cells(net: Network) -> pd.DataFrame:
+    nodes = plain_cells(net.nodes)[0]
+    nodes.insert(0, "id", net.ids, allow_duplicates=True)
+    return nodes
 
 
 def bundle_tables(net: Network) -> dict[str, pd.DataFrame]:
-    nodes = plain_cells(net.nodes)[0]
-    nodes.insert(0, "id", net.ids, allow_duplicates=True)
-    parts = {"nodes": nodes, "edges": net.tie_table()}
-    whole, rest = unknown_parts(net)
+    parts = {"nodes": node_cells(net), "edges": net.tie_table()}
+    whole, rest = unknown_rows(net), scattered_unknowns(net)
     if whole.any():
         parts["nonrespondents"] = pd.DataFrame({"id": net.ids[whole]})
     if rest:
@@ -135,6 +137,6 @@ def is_replaceable(folder: Path) -> bool:
 def write_folder(parts: Mapping[str, pd.DataFrame], text: str | None, folder: Path) -> None:
     folder.mkdir()
     for name, table in parts.items():
-        (folder / f"{name}.csv").write_text(table_text(table), encoding="utf-8", newline="")
+        write_table(table, folder / f"{name}.csv")
     if text is not None:
         (folder / notes.IN_FOLDER).write_text(text, encoding="utf-8")

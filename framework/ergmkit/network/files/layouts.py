@@ -16,10 +16,10 @@ from ergmkit.network.sheets import stems
 FORMATS = ("tables", "edges", "matrix", "nominations", "graphml", "gml", "pajek", "dl", "siena")
 BY_SUFFIX = {".graphml": "graphml", ".gml": "gml", ".net": "pajek", ".paj": "pajek", ".dl": "dl"}
 _OPENINGS = {
-    "graphml": rb"<\?xml|<graphml",
-    "gml": rb"(?:(?:Creator|Version) .*\s+)*graph\s*\[",
-    "pajek": rb"(?i)(?:%.*\s+)*\*(?:vertices|network)",
-    "dl": rb"(?i)dl[\s,]+(?:n[rcm]?\b|format)",
+    "graphml": r"<\?xml|<graphml",
+    "gml": r"(?:(?:Creator|Version) .*\s+)*graph\s*\[",
+    "pajek": r"(?i)(?:%.*\s+)*\*(?:vertices|network)",
+    "dl": r"(?i)dl[\s,]+(?:n[rcm]?\b|format)",
 }
 _NOMINATION = re.compile(r"nomin|friend|alter|choice|named|partner|contact")
 
@@ -32,8 +32,8 @@ def require_format(layout: str) -> str:
 
 def file_format(file: Path) -> str | None:
     """None stands for a table of some layout."""
-    with file.open("rb") as stream:
-        head = stream.read(20_000).removeprefix(b"\xef\xbb\xbf").lstrip().replace(b"\r", b"\n")
+    with file.open(encoding="utf-8-sig", errors="replace") as stream:
+        head = stream.read(20_000).lstrip()
     found = (name for name, opening in _OPENINGS.items() if re.match(opening, head))
     return next(found, BY_SUFFIX.get(file.suffix.lower()))
 

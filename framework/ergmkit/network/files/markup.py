@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 
 from ergmkit.errors import DataError
-from ergmkit.network.graphs import RECORD, Graph, igraph_parts
+from ergmkit.network.graphs import RECORD, Graph, igraph_of, igraph_parts
 from ergmkit.network.ids import checked_ids, texts, typed_ids
 from ergmkit.network.network import Network
 from ergmkit.network.notices import notify
@@ -106,15 +106,11 @@ def stored_names(labels: Iterable[object], layout: str) -> dict[str, str]:
 def write_markup(
     net: Network, columns: pd.DataFrame, notes: str | None, path: Path, layout: str
 ) -> None:
-    import igraph
-
     ids, stored = texts(net.ids).tolist(), stored_names(columns.columns, layout)
     lists = {"name": ids} | ({"label": ids} if layout == "gml" else {})
     for label, column in columns.items():
         is_native = column.dtype.kind in ("iuf" if layout == "gml" else "biuf")
         lists[stored[str(label)]] = (column if is_native else column.fillna("").map(str)).tolist()
-    graph = igraph.Graph(
-        net.n, net.ties.tolist(), net.directed, {RECORD: notes} if notes else {}, lists
-    )
+    graph = igraph_of(net, lists, {RECORD: notes} if notes else {})
     with _reporting(f"Cannot write {path.name}"), path.open("wb") as file:
         (graph.write_gml if layout == "gml" else graph.write_graphml)(file)

@@ -73,6 +73,10 @@ class Notes:
             )
         return notes
 
+    def ids(self) -> pd.Index:
+        with checking(self.what):
+            return texts(self.record["ids"])
+
     def nodes(self, ids: Any = None, cells: pd.DataFrame | None = None) -> pd.DataFrame:
         """The nodes that the notes hold, or else those that the file does."""
         record = self.record

@@ -9,6 +9,7 @@ from typing import Unpack
 import numpy as np
 import pandas as pd
 
+from ergmkit.atomic import PathLike
 from ergmkit.errors import DataError, listing
 from ergmkit.network import tables, workbooks
 from ergmkit.network.constructors import Settings, listed_network, matrix_network
@@ -18,8 +19,8 @@ from ergmkit.network.files.pajek import read_pajek
 from ergmkit.network.files.relations import Relation
 from ergmkit.network.files.ucinet import read_dl
 from ergmkit.network.graphs import RECORD, Graph, from_graph, graph_network
-from ergmkit.network.grid import PathLike, checked_file, read_text
-from ergmkit.network.ids import find, ids_named, locate, texts
+from ergmkit.network.grid import checked_file, read_text
+from ergmkit.network.ids import find, ids_named, locate
 from ergmkit.network.matrices import Matrix, one_way
 from ergmkit.network.matrix_cells import grid_matrix
 from ergmkit.network.network import Network, Options
@@ -180,7 +181,7 @@ def _of_written_matrix(matrix: Matrix, request: _Request, notes: Notes, is_siena
     assert request.nodes is not None
     if notes.layout != "matrix":
         with checking(notes.what):
-            ids, second = texts(notes.record["ids"]), notes.record["second_mode"]
+            ids, second = notes.ids(), notes.record["second_mode"]
             two_mode = is_siena and second is not None
             rows, columns = (ids.delete(second), ids[second]) if two_mode else (ids, ids)
         if matrix.cells.shape != (len(rows), len(columns)):
@@ -207,7 +208,7 @@ def _of_sheet(cells: pd.DataFrame, request: _Request) -> Network:
 def _of_graph(graph: Graph, request: _Request) -> Network:
     settings, own = request.settings, graph.nodes
     if request.notes is not None and request.notes.layout in ("pajek", "dl"):
-        written = request.notes.nodes().index  # the file's labels may be simplified
+        written = request.notes.ids()  # the file's labels may be simplified
         if len(written) != len(own):
             raise DataError(f"{request.path} no longer fits the {request.notes.what}. Delete that.")
         own = pd.DataFrame(index=written)

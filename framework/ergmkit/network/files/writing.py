@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ergmkit.atomic import atomic_path, write_text
+from ergmkit.atomic import PathLike, atomic_path, write_text
 from ergmkit.errors import DataError, listing
 from ergmkit.network import workbooks
 from ergmkit.network.files import bundles, layouts, markup
@@ -16,7 +16,8 @@ from ergmkit.network.files.pajek import pajek_text
 from ergmkit.network.files.siena import siena_text
 from ergmkit.network.files.typed_cells import plain_cells
 from ergmkit.network.files.ucinet import dl_text
-from ergmkit.network.grid import PathLike, require_table_size, table_text
+from ergmkit.network.grid import require_table_size, write_table
+from ergmkit.network.missingness import unknown_rows
 from ergmkit.network.network import Network
 from ergmkit.network.notices import notify
 
@@ -78,7 +79,7 @@ def _layout(target: Path, stated: str | None) -> str:
 
 def _shows_unknown(net: Network, layout: str) -> bool:
     if layout == "nominations":
-        return not bundles.unknown_parts(net)[1]
+        return not bundles.scattered_unknowns(net)
     return not net.unknown or layout in ("tables", "matrix", "dl", "siena")
 
 
@@ -106,8 +107,7 @@ def _write_file(net: Network, file: Path, layout: str, notes: str | None) -> Non
     elif layout == "tables":
         bundles.write_folder(bundles.bundle_tables(net), notes, file)
     else:
-        text = table_text(_table(net, layout), "\t" if file.suffix.lower() == ".tsv" else ",")
-        file.write_text(text, encoding="utf-8", newline="")
+        write_table(_table(net, layout), file)
 
 
 def _table(net: Network, layout: str) -> pd.DataFrame:
@@ -134,5 +134,5 @@ def _nomination_sheet(net: Network) -> pd.DataFrame:
     cells[tails, places] = net.ids.to_numpy(object)[heads]
     table = pd.DataFrame(cells, columns=[f"nomination{k + 1}" for k in range(width)])
     table.insert(0, "id", net.ids.tolist())
-    answered: pd.DataFrame = table[~bundles.unknown_parts(net)[0]]
+    answered: pd.DataFrame = table[~unknown_rows(net)]
     return answered
