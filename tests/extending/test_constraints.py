@@ -8,6 +8,7 @@ import pytest
 import ergmkit as ek
 from ergmkit.plugin import DyadSet, Space, define_constraint
 from ergmkit.testing import check_constraint, enumerate_graphs, example_network
+from support.fits import fit_at
 
 pytestmark = pytest.mark.filterwarnings("error:.* is slow")
 slow = pytest.mark.usefixtures("may_be_slow")
@@ -168,3 +169,21 @@ def test_veto_with_free_dyads():
     only_first = ek.constraint(one_way, space=lambda net: Space(DyadSet.block(np.arange(3) < 2)))
     exact = enumerate_graphs(ek.Model("edges", only_first()), example_network(n=3, density=0))
     assert len(exact) == 3 * 4
+
+
+@slow
+def test_an_observation_of_ones_own_is_never_passed_over():
+    def first_cell(net):
+        return Space(DyadSet.from_pairs(net.n, [(3, 0)]), is_observation=True)
+
+    net = ek.Network.from_tables([(0, 1), (1, 2)], range(4), nonrespondents=[3])
+    vetoing = ek.constraint(one_way, space=Space.completions, compile=False)
+    for rule in (define_constraint()(first_cell), vetoing):
+        model = ek.Model("edges", rule())
+        assert ek.simulate(model, net, [20], seed=1)[0].are_adjacent(3, 0)
+        for method in ("mle", "mple"):
+            with pytest.raises(ek.ModelError, match=f"{rule.name} is marked `is_observation`"):
+                ek.fit(model, net, method=method)
+        with pytest.raises(ek.ModelError, match="is marked"):
+            ek.impute(fit_at(model, net, [0]))
+    assert ek.fit(ek.Model("edges", "observed"), net).coef.equals(ek.fit("edges", net).coef)

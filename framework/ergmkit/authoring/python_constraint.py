@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import Any, overload
 
 import numpy as np
@@ -75,7 +76,8 @@ def _define(
         hooks = PythonKernel(name, functions, values)
         rule = Space(kernels=(hooks.compiled() if compile else hooks.slow("it has compile=False"),))
         _require_allowed(net, rule)
-        return rule & computed(space, net, given) if space else rule
+        data = computed(space, net, given) if space else Space()
+        return replace(rule & data, is_observation=data.is_observation)
 
     define = define_constraint(name, networks=kinds(directed, networks), examples=tuple(examples))
     return define(parameters.binder(bind))

@@ -46,6 +46,14 @@ class BoundModel:
     def completions(self) -> Space:
         """The graphs of the design that agree with the data."""
         require_completable(self.net, self.net.counts, "the counts of unidentified ties")
+        for constraint, space in zip(self.model.constraints, self._spaces, strict=True):
+            is_data = space.free is self.net.unknown and space.bounds is self.net.counts
+            if space.is_observation and not space.log_weights and (space.kernels or not is_data):
+                raise ModelError(
+                    f"{constraint!r} is marked `is_observation`, but only `simulate` can apply it. "
+                    "Put what was observed in the network, as `missing` or `unidentified`; or, if "
+                    "it holds for every graph that could have been seen, drop the mark."
+                )
         if noise := [space for space in self._spaces if space.log_weights]:
             return reduce(Space.__and__, noise, self.design)
         return self.design & Space.completions(self.net)
