@@ -2,7 +2,7 @@
 #include "kernel.h"
 
 CHANGE(count_mutual) {
-    if (graph->relation[head] & EK_IN) ek_add(out, 0, 1);
+    ek_add(out, 0, graph->relation[head] >> 1); /* a branch here would be mispredicted */
     return EK_OK;
 }
 

@@ -18,81 +18,86 @@ typedef struct {
     const inputs *in;
     const ek_graph *graph;
     ek_changes *out;
-    double sum;
+    int by_rows, is_histogram;
     int present; /* the tie is in the graph, so the partnerships that it makes are counted too */
+    double sum;
 } tally;
 
-static inline void count_pair(tally *t, int32_t partners, double times) {
-    int64_t at = partners < t->in->size ? partners : t->in->size - 1;
-    if (t->in->is_histogram)
+/* One end of the new tie, which gives the other node, `centre`, the relation `gained` to it. */
+typedef struct {
+    ek_node node, centre;
+    int at_focus, gained, lacking;
+} tie_end;
+
+static inline void count_pair(tally *t, int64_t partners, double times) {
+    int64_t last = t->in->size - 1, at = partners < last ? partners : last;
+    if (t->is_histogram)
         ek_add(t->out, t->in->stat_of[at], times);
     else
         t->sum += times * t->in->weight[at];
 }
 
 /* The pair of `other` and the owner of the circle gains a partner. */
-static ALWAYS_INLINE void gain(tally *t, const circle *own, ek_node other, int far_leg, double times, int by_rows) {
-    int32_t before = count_shared(t->graph, own, other, far_leg, by_rows) - t->present;
+static inline void gain(tally *t, const circle *own, ek_node other, int far_leg, double times) {
+    int64_t before = count_shared(t->graph, own, other, far_leg, t->by_rows) - t->present;
     count_pair(t, before, -times);
     count_pair(t, before + 1, times);
 }
 
-/* `centre` becomes a `leg` partner of `end`, shared with each node that has `far_leg` to it. Such a
- * pair is tied if that node's relation to `end` includes `tie`. */
-static ALWAYS_INLINE void gain_partner(tally *t, ek_node end, ek_node centre, int leg, int far_leg, int tie,
-                                int at_focus, int by_rows) {
-    const ek_graph *graph = t->graph;
-    double extra = t->in->tied - t->in->untied;
-    circle own = open_circle(graph, end, leg, by_rows);
-    if (by_rows) {
-        const uint64_t *tied = row_of(graph, end, tie), *reached = row_of(graph, centre, reversed(far_leg));
-        for (int32_t w = 0; w < graph->row_words; w++)
-            for (uint64_t both = tied[w] & reached[w]; both; both &= both - 1)
-                gain(t, &own, w << 6 | ek_lowest_bit(both), far_leg, extra, by_rows);
-    } else {
-        circle near = open_circle(graph, graph->focus, at_focus ? tie : reversed(far_leg), by_rows);
-        ek_nodes list = at_focus ? ek_neighbors(graph, centre, reversed(far_leg)) : ek_neighbors(graph, end, tie);
-        for (int32_t k = 0; k < list.count; k += 8)
-            for (uint64_t both = eight_in_circle(&near, list, k); both; both &= both - 1)
-                gain(t, &own, list.ids[k + ek_lowest_bit(both) / 8], far_leg, extra, by_rows);
+/* The centre may become a `leg` partner of the end, shared with each node that has `far_leg` to it.
+ * Count those in `common` whose relation to the end includes `tie`; without it, count them all. */
+static inline void gain_partner(tally *t, tie_end end, const overlap *common, int leg, int far_leg, int tie) {
+    if (!(leg & end.gained) || leg & end.lacking) return;
+    int reach = reversed(far_leg);
+    if (!common) {
+        ek_nodes reached = ek_neighbors(t->graph, end.centre, reach);
+        circle own = open_circle(t->graph, end.node, leg, end.at_focus, t->by_rows);
+        for (int32_t k = 0; k < reached.count; k++)
+            if (reached.ids[k] != end.node) gain(t, &own, reached.ids[k], far_leg, t->in->untied);
+        close_circle(t->graph, &own);
+        return;
     }
-    ek_nodes reached = ek_neighbors(graph, centre, reversed(far_leg));
-    for (int32_t k = 0; t->in->untied != 0 && k < reached.count; k++)
-        if (reached.ids[k] != end) gain(t, &own, reached.ids[k], far_leg, t->in->untied, by_rows);
-    close_circle(graph, &own);
+    uint32_t tied = end.at_focus ? common->to_focus[tie] & common->to_node[reach]
+                                 : common->to_node[tie] & common->to_focus[reach];
+    if (!tied) return;
+    circle own = open_circle(t->graph, end.node, leg, end.at_focus, t->by_rows);
+    for (; tied; tied &= tied - 1)
+        gain(t, &own, common->ids[ek_lowest_bit(tied)], far_leg, t->in->tied - t->in->untied);
+    close_circle(t->graph, &own);
 }
 
-/* The new tie gives `centre` the relation `gained` to `end`, beside what it had. */
-static ALWAYS_INLINE void at_end(tally *t, ek_node end, ek_node centre, int gained, int had, int at_focus,
-                          int by_rows) {
-    int first = (int)t->in->first_leg, second = (int)t->in->second_leg, now = gained | had;
-    if (first & gained && (now & first) == first)
-        gain_partner(t, end, centre, first, second, EK_OUT, at_focus, by_rows);
-    if (t->graph->directed && second & gained && (now & second) == second)
-        gain_partner(t, end, centre, second, first, EK_IN, at_focus, by_rows);
+static inline void gain_partners(tally *t, ek_node tail, ek_node head, const overlap *common) {
+    int first = (int)t->in->first_leg, second = (int)t->in->second_leg, directed = t->graph->directed;
+    int gained = directed ? EK_OUT : EK_BOTH, lacking = EK_BOTH & ~(gained | t->graph->relation[head]);
+    tie_end from = {tail, head, 1, gained, lacking}, to = {head, tail, 0, reversed(gained), reversed(lacking)};
+    gain_partner(t, from, common, first, second, EK_OUT);
+    gain_partner(t, to, common, first, second, EK_OUT);
+    if (!directed) return;
+    gain_partner(t, from, common, second, first, EK_IN);
+    gain_partner(t, to, common, second, first, EK_IN);
 }
 
-static ALWAYS_INLINE void add_change(const inputs *in, const ek_graph *graph, ek_node tail, ek_node head,
-                              ek_changes *out, int by_rows) {
-    int relation = graph->relation[head], gained = graph->directed ? EK_OUT : EK_BOTH;
-    tally t = {in, graph, out, 0, relation & EK_OUT};
-    if (!by_rows && in->untied == 0 && !meets_focus(graph, head)) { /* most dyads of a large graph */
-        count_pair(&t, 0, in->tied);
-    } else {
-        circle own = open_circle(graph, tail, (int)in->first_leg, by_rows);
-        int32_t partners = count_shared(graph, &own, head, (int)in->second_leg, by_rows);
-        count_pair(&t, partners, in->tied - in->untied);
-        at_end(&t, tail, head, gained, relation, 1, by_rows);
-        at_end(&t, head, tail, reversed(gained), reversed(relation), 0, by_rows);
+static inline void add_change(tally t, ek_node tail, ek_node head) {
+    const ek_adjacency *list = t.graph->nodes + head;
+    int32_t partners = 0;
+    for (int32_t first = 0; first < list->degree; first += STRETCH) {
+        overlap common = overlap_from(t.graph, list, first);
+        if (!common.to_focus[0]) continue; /* most dyads of a large graph */
+        partners += count_bits(common.to_focus[t.in->first_leg] & common.to_node[t.in->second_leg]);
+        gain_partners(&t, tail, head, &common);
     }
-    if (!in->is_histogram) ek_add(out, 0, t.sum);
+    count_pair(&t, partners, t.in->tied - t.in->untied);
+    if (t.in->untied != 0) gain_partners(&t, tail, head, NULL);
+    if (!t.is_histogram) ek_add(t.out, 0, t.sum);
 }
 
-CHANGE(change) {
-    if (graph->rows[EK_OUT]) /* two calls, so that each is compiled for its own representation */
-        add_change(self->inputs, graph, tail, head, out, 1);
-    else
-        add_change(self->inputs, graph, tail, head, out, 0);
+/* The common cases have calls of their own, so that each is compiled with its constants. */
+EK_FOR_EACH_CPU CHANGE(change) {
+    const inputs *in = self->inputs;
+    int by_rows = graph->rows[EK_OUT] != NULL, is_there = present(graph, head);
+    if (in->is_histogram) add_change((tally){in, graph, out, by_rows, 1, is_there}, tail, head);
+    else if (by_rows) add_change((tally){in, graph, out, 1, 0, is_there}, tail, head);
+    else add_change((tally){in, graph, out, 0, 0, is_there}, tail, head);
     return EK_OK;
 }
 

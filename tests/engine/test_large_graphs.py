@@ -39,3 +39,20 @@ def test_a_chain_across_several_blocks_of_the_queue():
     expected = len(pairs) * weights @ [[0, 0], [1, 0], [2, 1]] / weights.sum()
     gained = sim.statistics - ek.statistics(model, net)
     np.testing.assert_allclose(gained.mean(), expected, rtol=0.02)
+
+
+@pytest.mark.parametrize("n", [90, 500])
+@pytest.mark.parametrize("kind", TYPES)
+def test_long_neighbour_lists_give_the_partners_of_a_matrix_product(n, kind):
+    """Lists are read in stretches of 32, and these hold about 67."""
+    net = ek.Network.from_tables([], range(n), missing=np.argwhere(~np.eye(90, dtype=bool)))
+    model = ek.Model(f"gwesp(3, type='{kind}') + gwdsp(3, type='{kind}')", "observed")
+    sim = ek.simulate(model, net, [0, 0], seed=1, burnin=2000, interval=1)
+    y = np.array(sim[0].get_adjacency().data)[:90, :90]
+    first, second = {"OTP": (y, y), "ITP": (y.T, y.T), "OSP": (y, y.T), "ISP": (y.T, y)}.get(
+        kind, (y * y.T, y * y.T)
+    )
+    weights = np.exp(3) * (1 - (1 - np.exp(-3)) ** (first @ second))
+    assert (y | y.T).sum(axis=0).max() > 64
+    assert sim.statistics.iloc[0, 0] == pytest.approx((weights * y).sum())
+    assert sim.statistics.iloc[0, 1] == pytest.approx(weights.sum() - weights.trace())

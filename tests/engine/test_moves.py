@@ -225,3 +225,13 @@ def test_walks_through_a_hub_keep_the_chain_exact():
     net, (formula, coef) = network(72, spokes, missing=unknown), DIRECTED
     exact = enumerate_graphs(ek.Model(formula, "observed"), net, coef)
     assert mismatch(exact, draw_frequencies(exact, formula, "observed", coef, None, 40_000)) > 1e-4
+
+
+def test_a_count_of_walks_that_wraps_round_keeps_the_chain_exact():
+    """127 walks join nodes 0 and 1 for certain, and the unknown ties add up to three more."""
+    bridges = [(end, k) for end in (0, 1) for k in range(5, 132)] + [(2, 1), (3, 1)]
+    unknown = [(0, 1), (1, 0), (0, 2), (0, 3), (0, 4), (4, 1), (2, 3)]
+    net, (formula, coef) = network(132, bridges, missing=unknown), DIRECTED
+    coef = [*coef[:-1], 0.01]
+    exact = enumerate_graphs(ek.Model(formula, "observed"), net, coef)
+    assert mismatch(exact, draw_frequencies(exact, formula, "observed", coef, None, 20_000)) > 1e-4

@@ -15,6 +15,16 @@
 #define EK_EXPORT __attribute__((visibility("default")))
 #endif
 
+/* Compiles a hot function, with all that it calls inlined, for the processors of 2015 on as well as
+ * for any x86-64. The loader picks one. Both give the same results. */
+#if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__SANITIZE_ADDRESS__)
+#define EK_FOR_EACH_CPU __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
+#elif defined(__GNUC__)
+#define EK_FOR_EACH_CPU __attribute__((flatten))
+#else
+#define EK_FOR_EACH_CPU
+#endif
+
 /* cffi: begin */
 #define EK_ABI 1
 #define EK_MAX_TOGGLES 64

@@ -18,18 +18,21 @@ static int is_well_formed(const ek_plan *plan, ek_move *move) {
     return 1;
 }
 
-static int32_t step_all(ek_chain *chain, const ek_move *move, const int32_t *steps, int32_t factor) {
-    int32_t broken = 0;
+static void step_all(ek_chain *chain, const ek_move *move, const int32_t *steps, int32_t sign) {
     for (int32_t k = 0; k < move->count; k++)
-        broken += step_bounds(chain->plan, chain->counts, move->tail[k], move->head[k],
-                              factor * steps[k], 1);
-    return broken;
+        step_bounds(&chain->slack, move->tail[k], move->head[k], sign * steps[k]);
+}
+
+static int has_broken_bounds(const ek_chain *chain, const ek_move *move) {
+    for (int32_t k = 0; k < move->count; k++)
+        if (breaks_bounds(&chain->slack, move->tail[k], move->head[k], 0)) return 1;
+    return 0;
 }
 
 static void hold_changes(ek_chain *chain, int32_t row, double sign) {
-    const class_table *table = &chain->table;
-    for (int64_t k = table->start[row]; k < table->start[row + 1]; k++)
-        ek_add(&chain->pending, table->entries[k].stat, sign * table->entries[k].value);
+    const table_entry *entries = table_entries(&chain->table, row);
+    for (int32_t k = 0; k < chain->table.width; k++)
+        ek_add(&chain->pending, entries[k].stat, sign * entries[k].value);
     for (const direct_term *term = chain->direct; term < chain->direct + chain->n_direct; term++) {
         const ek_changes *changes = &term->instance->changes;
         for (int32_t k = 0; k < changes->count; k++)
@@ -69,7 +72,7 @@ ek_status try_move(ek_chain *chain, ek_move *move) {
     for (int32_t k = 0; k < move->count; k++)
         steps[k] = 1 - 2 * ek_has_tie(chain->graph, move->tail[k], move->head[k]);
     step_all(chain, move, steps, 1);
-    if (!step_all(chain, move, steps, 0)) {
+    if (!has_broken_bounds(chain, move)) {
         int refuse;
         TRY(judge(chain, move, steps, &refuse));
         if (!refuse) {
@@ -87,7 +90,7 @@ ek_status try_move(ek_chain *chain, ek_move *move) {
 ek_status force_toggle(ek_chain *chain, ek_node tail, ek_node head) {
     int32_t step = 1 - 2 * ek_has_tie(chain->graph, tail, head);
     TRY(flip_evaluated(chain, tail, head, step));
-    step_bounds(chain->plan, chain->counts, tail, head, step, 1);
+    step_bounds(&chain->slack, tail, head, step);
     record(chain, row_of(chain, tail, head), step, chain->stats);
     return EK_OK;
 }

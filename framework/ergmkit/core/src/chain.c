@@ -42,19 +42,20 @@ ek_chain *ek_chain_new(const ek_plan *plan, ek_instance **instances, uint64_t se
     chain->pending.stat = zeros(n_stats, sizeof(int32_t), &failed);
     chain->pending.slot = zeros(n_stats, sizeof(int32_t), &failed);
     chain->pending.value = zeros(n_stats, sizeof(double), &failed);
-    chain->walks = zeros(n, sizeof *chain->walks, &failed);
-    chain->queue = zeros(n >> 6, sizeof(uint64_t), &failed);
-    chain->queue_summary = zeros(n >> 12, sizeof(uint64_t), &failed);
+    chain->notes = (head_notes){zeros(n + 8, 1, &failed), zeros(n + 8, 1, &failed),
+                                zeros(log_capacity(n), sizeof(ek_node), &failed),
+                                .room = plan->n / NODES_PER_TOUCH};
+    chain->queue.words = zeros(n >> 6, sizeof(uint64_t), &failed);
+    chain->queue.summary = zeros(n >> QUEUE_BLOCK_SHIFT, sizeof(uint64_t), &failed);
     chain->choices = zeros(2 * n, sizeof *chain->choices, &failed);
     chain->choice_ends = zeros(2 * n, sizeof(double), &failed);
-    chain->counts = zeros(plan->n_bounds, sizeof *chain->counts, &failed);
-    for (int32_t b = 0; !failed && b < plan->n_bounds; b++)
-        chain->counts[b] = zeros(n * plan->bounds[b].n_groups, sizeof(int32_t), &failed);
-    if (failed) {
+    if (failed || slack_allocate(&chain->slack, plan)) {
         ek_chain_free(chain);
         return NULL;
     }
     sort_instances(chain);
+    chain->notes.logged = chain->notes.room;
+    clear_notes(&chain->notes, plan->n, &chain->rng);
     return chain;
 }
 
@@ -67,14 +68,14 @@ ek_status ek_chain_setup(ek_chain *chain) {
 }
 
 void ek_chain_free(ek_chain *chain) {
-    for (int32_t b = 0; chain->counts && b < chain->plan->n_bounds; b++) free(chain->counts[b]);
-    void *blocks[] = {chain->direct,       chain->listeners,     chain->eta,
-                      chain->stats,        chain->pending.stat,  chain->pending.slot,
-                      chain->pending.value, chain->walks,        chain->queue,
-                      chain->queue_summary, chain->choices,      chain->choice_ends,
-                      chain->counts};
+    void *blocks[] = {chain->direct,        chain->listeners,    chain->eta,
+                      chain->stats,         chain->pending.stat, chain->pending.slot,
+                      chain->pending.value, chain->notes.mark,   chain->notes.luck,
+                      chain->notes.log,     chain->queue.words,  chain->queue.summary,
+                      chain->choices,       chain->choice_ends};
     for (size_t k = 0; k < sizeof blocks / sizeof *blocks; k++) free(blocks[k]);
     graph_free(chain->graph);
+    slack_free(&chain->slack);
     table_free(&chain->table);
     visits_free(&chain->visits);
     free(chain);
@@ -132,7 +133,7 @@ ek_status ek_chain_allows(ek_chain *chain, int64_t count, const ek_node *pairs, 
         ek_node tail = pairs[2 * k], head = pairs[2 * k + 1];
         int32_t step = 1 - 2 * ek_has_tie(chain->graph, tail, head);
         int refuse = !is_free(chain->plan, tail, head) ||
-                     step_bounds(chain->plan, chain->counts, tail, head, step, 0);
+                     breaks_bounds(&chain->slack, tail, head, step);
         if (!refuse) TRY(vetoes_toggle(chain, tail, head, &refuse));
         out[k] = !refuse;
     }

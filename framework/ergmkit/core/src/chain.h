@@ -2,8 +2,9 @@
 #ifndef EK_CHAIN_H
 #define EK_CHAIN_H
 
+#include "bounds.h"
 #include "graph.h"
-#include "space.h"
+#include "queue.h"
 #include "table.h"
 #include "visits.h"
 
@@ -31,16 +32,16 @@ struct ek_chain {
     int has_veto;
     double *eta, *stats;
     ek_changes pending; /* of a move that is not yet accepted */
-    int32_t **counts;   /* for each of the plan's bounds */
+    degree_slack slack;
     class_table table;
     visit_rates visits;
     int32_t next_sender;
     int64_t most_ties;
     ek_tally tally;
 
-    /* Work space for one row; all zeros between moves, but for the last two. */
-    int32_t *walks;
-    uint64_t *queue, *queue_summary;
+    /* Work space for one row. */
+    head_notes notes;
+    node_queue queue;
     ek_node *choices;
     double *choice_ends;
 };
@@ -79,9 +80,8 @@ static inline ek_status evaluate(ek_chain *chain, ek_node tail, ek_node head, in
 
 /* Add `sign` times the changes of the tie last evaluated to `stats`. */
 static inline void record(const ek_chain *chain, int32_t row, double sign, double *stats) {
-    const class_table *table = &chain->table;
-    for (int64_t k = table->start[row]; k < table->start[row + 1]; k++)
-        stats[table->entries[k].stat] += sign * table->entries[k].value;
+    const table_entry *entries = table_entries(&chain->table, row);
+    for (int32_t k = 0; k < chain->table.width; k++) stats[entries[k].stat] += sign * entries[k].value;
     for (const direct_term *term = chain->direct; term < chain->direct + chain->n_direct; term++) {
         const ek_changes *changes = &term->instance->changes;
         for (int32_t k = 0; k < changes->count; k++)

@@ -6,7 +6,7 @@
 
 /* Whether the bounds or a veto refuse a flip of a free dyad. The focus stays on its tail. */
 static inline ek_status refuses_flip(ek_chain *chain, ek_node tail, ek_node head, int tied, int *refuse) {
-    *refuse = step_bounds(chain->plan, chain->counts, tail, head, 1 - 2 * tied, 0);
+    *refuse = breaks_bounds(&chain->slack, tail, head, 1 - 2 * tied);
     if (*refuse || !chain->has_veto) return EK_OK;
     TRY(vetoes_toggle(chain, tail, head, refuse));
     graph_focus(chain->graph, tail);

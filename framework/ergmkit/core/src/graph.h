@@ -4,6 +4,9 @@
 
 #include "ergmkit.h"
 
+/* So many places may be read in the list of a node that has ever had a neighbour. */
+enum { ALWAYS_READABLE = 16 };
+
 ek_graph *graph_new(int32_t n, int directed, const uint8_t *mode);
 void graph_free(ek_graph *graph);
 ek_status graph_toggle(ek_graph *graph, ek_node tail, ek_node head);

@@ -7,28 +7,10 @@ static int is_member(const ek_bounds *bounds, ek_node node, int32_t group) {
     return 0;
 }
 
-/* Bounds that a toggle would break or worsen, among those that it touches at one end. */
-static int32_t harm_at_end(const ek_bounds *bounds, const int32_t *counts, ek_node node,
-                           ek_node other, int32_t step) {
-    if (bounds->scope && !dyads_contain(bounds->scope, node, other)) return 0;
-    int32_t harm = 0;
-    for (int32_t k = bounds->group_start[other]; k < bounds->group_start[other + 1]; k++) {
-        size_t cell = (size_t)node * bounds->n_groups + bounds->groups[k];
-        harm += step > 0 ? counts[cell] >= bounds->high[cell] : counts[cell] <= bounds->low[cell];
-    }
-    return harm;
-}
-
+/* How many bounds a toggle would break or worsen. */
 static int32_t harm_of(const ek_chain *chain, ek_node tail, ek_node head, int32_t step) {
-    const ek_plan *plan = chain->plan;
     int32_t harm = 0;
-    for (int32_t b = 0; b < plan->n_bounds; b++) {
-        const ek_bounds *bounds = plan->bounds + b;
-        if (!plan->directed || !bounds->incoming)
-            harm += harm_at_end(bounds, chain->counts[b], tail, head, step);
-        if (!plan->directed || bounds->incoming)
-            harm += harm_at_end(bounds, chain->counts[b], head, tail, step);
-    }
+    FOR_CELLS_OF_TIE(&chain->slack, tail, head, harm += (step > 0 ? cell->under_high : cell->over_low) <= 0);
     return harm;
 }
 
@@ -57,14 +39,13 @@ static ek_status mend(ek_chain *chain, const ek_bounds *bounds, ek_node node, in
 
 ek_status ek_chain_repair(ek_chain *chain, int64_t *broken) {
     const ek_plan *plan = chain->plan;
+    const slack *cell = chain->slack.cells;
     *broken = 0;
     for (int32_t b = 0; b < plan->n_bounds; b++) {
         const ek_bounds *bounds = plan->bounds + b;
-        size_t cell = 0;
         for (ek_node node = 0; node < plan->n; node++)
             for (int32_t group = 0; group < bounds->n_groups; group++, cell++) {
-                int32_t count = chain->counts[b][cell];
-                int32_t step = (count < bounds->low[cell]) - (count > bounds->high[cell]);
+                int32_t step = (cell->over_low < 0) - (cell->under_high < 0);
                 if (!step) continue;
                 ++*broken;
                 TRY(mend(chain, bounds, node, group, step));

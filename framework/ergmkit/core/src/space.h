@@ -1,4 +1,4 @@
-/* Free dyads and degree bounds. */
+/* Which dyads are free. */
 #ifndef EK_SPACE_H
 #define EK_SPACE_H
 
@@ -47,35 +47,6 @@ static inline ek_node candidate(const ek_plan *plan, ek_node tail, int32_t count
     if (count == plan->n) return k;
     ek_nodes listed = dyads_listed(plan->free, tail);
     return k < listed.count ? listed.ids[k] : dyads_flipped(plan->free, tail).ids[k - listed.count];
-}
-
-/* For the bounds of `node` that a tie with `other` counts in: how many would be broken after
- * their counts rose by `step`. With `apply`, they do rise. */
-static inline int32_t step_end(const ek_bounds *bounds, int32_t *counts, ek_node node,
-                               ek_node other, int32_t step, int apply) {
-    if (bounds->scope && !dyads_contain(bounds->scope, node, other)) return 0;
-    int32_t broken = 0;
-    for (int32_t k = bounds->group_start[other]; k < bounds->group_start[other + 1]; k++) {
-        size_t cell = (size_t)node * bounds->n_groups + bounds->groups[k];
-        int32_t count = counts[cell] + step;
-        broken += (count < bounds->low[cell]) | (count > bounds->high[cell]);
-        if (apply) counts[cell] = count;
-    }
-    return broken;
-}
-
-/* The same for all the bounds that a tie counts in. */
-static inline int32_t step_bounds(const ek_plan *plan, int32_t *const *counts, ek_node tail,
-                                  ek_node head, int32_t step, int apply) {
-    int32_t broken = 0;
-    for (int32_t b = 0; b < plan->n_bounds; b++) {
-        const ek_bounds *bounds = plan->bounds + b;
-        if (!plan->directed || !bounds->incoming)
-            broken += step_end(bounds, counts[b], tail, head, step, apply);
-        if (!plan->directed || bounds->incoming)
-            broken += step_end(bounds, counts[b], head, tail, step, apply);
-    }
-    return broken;
 }
 
 #endif

@@ -16,8 +16,8 @@ typedef struct {
 
 static double near_weight(const ek_chain *chain, ek_node tail, ek_node head) {
     int named_back = chain->graph->relation[head] >> 1 & chain->plan->directed;
-    int setting = setting_of(chain->walks[head], named_back);
-    return setting == FAR ? 0 : near_chance(&chain->visits, setting, row_of(chain, tail, head));
+    int setting = setting_of(chain->notes.mark[head], named_back);
+    return setting == FAR ? 0 : chance_of_luck(chain->visits.worst_luck[row_of(chain, tail, head)][setting]);
 }
 
 static double far_weight(const ek_chain *chain, ek_node tail, ek_node head) {
@@ -33,14 +33,15 @@ static int is_open(const ek_chain *chain, ek_node tail, ek_node head) {
 static int32_t find_near_heads(ek_chain *chain, ek_node tail) {
     const ek_graph *graph = chain->graph;
     ek_nodes vias = ek_all_neighbors(graph, tail);
-    int32_t count = 0;
-    for (int32_t v = 0; v < vias.count; v++) {
-        chain->choices[count++] = vias.ids[v];
-        if (!chain->plan->closure || !passes_walks(graph, vias.ids[v])) continue;
-        ek_nodes ends = ek_all_neighbors(graph, vias.ids[v]);
+    int32_t count = vias.count;
+    memcpy(chain->choices, vias.ids, count * sizeof *vias.ids);
+    while (chain->plan->closure && vias.count) {
+        ek_nodes ends = next_walk_ends(&chain->notes, graph, &vias);
         for (int32_t k = 0; k < ends.count; k++) {
+            uint8_t *mark = chain->notes.mark + ends.ids[k];
             chain->choices[count] = ends.ids[k];
-            count += !chain->walks[ends.ids[k]]++ & !graph->relation[ends.ids[k]];
+            count += !*mark & !graph->relation[ends.ids[k]];
+            *mark += *mark < WALK * MOST_WALKS ? WALK : 0;
         }
     }
     return count;
@@ -80,9 +81,9 @@ static ek_status merit_of(ek_chain *chain, ek_node tail, ek_node head, double *m
 }
 
 static int keeps_bounds(ek_chain *chain, ek_node tail, ek_node lifted, ek_node head) {
-    int32_t broken = step_bounds(chain->plan, chain->counts, tail, head, 1, 1);
-    broken += step_bounds(chain->plan, chain->counts, tail, lifted, 0, 0);
-    step_bounds(chain->plan, chain->counts, tail, head, -1, 1);
+    step_bounds(&chain->slack, tail, head, 1);
+    int broken = breaks_bounds(&chain->slack, tail, head, 0) | breaks_bounds(&chain->slack, tail, lifted, 0);
+    step_bounds(&chain->slack, tail, head, -1);
     return !broken;
 }
 
@@ -98,7 +99,7 @@ static ek_status choose_head(ek_chain *chain, ek_node tail, ek_node lifted, ek_n
         chain->tally.evaluated++;
         if (rival >= merit || ek_random(&chain->rng) < exp(rival - merit)) *chosen = head, merit = rival;
     }
-    for (int32_t k = 0; k < weights.n_choices; k++) chain->walks[chain->choices[k]] = 0;
+    clear_notes(&chain->notes, chain->plan->n, &chain->rng);
     return EK_OK;
 }
 
@@ -126,7 +127,7 @@ ek_status swap_in_row(ek_chain *chain, ek_node tail) {
     if (!is_free(chain->plan, tail, from)) return EK_OK;
     graph_focus(chain->graph, tail);
     TRY(flip(chain, tail, from, 0));
-    step_bounds(chain->plan, chain->counts, tail, from, -1, 1);
+    step_bounds(&chain->slack, tail, from, -1);
     TRY(choose_head(chain, tail, from, &to));
     int refuse = 0;
     if (to != from && chain->has_veto) TRY(vetoes_swap(chain, tail, from, to, &refuse));
@@ -136,6 +137,6 @@ ek_status swap_in_row(ek_chain *chain, ek_node tail) {
         TRY(record_tie(chain, tail, to, 1));
         chain->tally.accepted++;
     }
-    step_bounds(chain->plan, chain->counts, tail, to, 1, 1);
+    step_bounds(&chain->slack, tail, to, 1);
     return flip(chain, tail, to, 1);
 }

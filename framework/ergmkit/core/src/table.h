@@ -9,12 +9,12 @@ typedef struct {
     double value;
 } table_entry;
 
-/* Pairs of classes with the same changes share a row. Row 0 is for pairs that hold no dyad. */
+/* Pairs of classes with the same changes share a row. Row 0 is for pairs that hold no dyad. Zeros
+ * pad all rows to one width, so that the end of a loop over one is predictable. */
 typedef struct {
-    int32_t n_rows;
-    int32_t *row;   /* classes x classes */
-    int64_t *start; /* of each row in `entries` */
-    table_entry *entries;
+    int32_t n_rows, width;
+    int32_t *row;         /* classes x classes */
+    table_entry *entries; /* rows x width */
     double *log_odds;
 } class_table;
 
@@ -25,6 +25,10 @@ void table_free(class_table *table);
 /* The rows for a tail, by the class of the head. */
 static inline const int32_t *table_rows(const class_table *table, const ek_plan *plan, ek_node tail) {
     return table->row + (size_t)plan->class_of[tail] * plan->n_classes;
+}
+
+static inline table_entry *table_entries(const class_table *table, int32_t row) {
+    return table->entries + (size_t)row * table->width;
 }
 
 static inline int32_t class_size(const ek_plan *plan, int32_t k) {

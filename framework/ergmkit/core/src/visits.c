@@ -9,20 +9,31 @@ static const double SHARE_FOR_ALL = 0.02; /* so that no dyad is out of reach */
 
 ek_status visits_allocate(visit_rates *visits, const ek_plan *plan, const class_table *table) {
     visits->odds = calloc(table->n_rows, sizeof(double));
+    visits->worst_luck = calloc(table->n_rows, sizeof *visits->worst_luck);
     visits->far_rate = calloc(table->n_rows, sizeof(double));
     visits->far_chance = calloc(table->n_rows, sizeof(double));
     visits->far_end = calloc((size_t)plan->n_classes * plan->n_classes + 1, sizeof(double));
     visits->has_stuck_tie = calloc((size_t)plan->n + 1, 1);
     int has_rates = visits->odds && visits->far_rate && visits->far_chance && visits->far_end;
-    return has_rates && visits->has_stuck_tie ? EK_OK : EK_NO_MEMORY;
+    return has_rates && visits->worst_luck && visits->has_stuck_tie ? EK_OK : EK_NO_MEMORY;
 }
 
 void visits_free(visit_rates *visits) {
     free(visits->odds);
+    free(visits->worst_luck);
     free(visits->far_rate);
     free(visits->far_chance);
     free(visits->far_end);
     free(visits->has_stuck_tie);
+}
+
+static void lay_out_near_chances(visit_rates *visits, const class_table *table) {
+    visits->rows_since_layout = 0;
+    for (int32_t row = 1; row < table->n_rows; row++)
+        for (int setting = 0; setting < SETTINGS; setting++) {
+            double worst = LUCKS * visits->boost[setting] * visits->odds[row];
+            visits->worst_luck[row][setting] = (uint8_t)(worst < LUCKS - 1 ? worst : LUCKS - 1);
+        }
 }
 
 static void lay_out_far_rates(visit_rates *visits, const ek_plan *plan, const class_table *table) {
@@ -62,10 +73,12 @@ void visits_refresh(visit_rates *visits, const ek_plan *plan, const class_table 
     visits->least_far_boost = least;
     visits->most_boost = fmax(MOST_FAR_RATE / floor, least);
     visits->started = 1;
+    lay_out_near_chances(visits, table);
     lay_out_far_rates(visits, plan, table);
 }
 
 void visits_follow_boost(visit_rates *visits, const ek_plan *plan, const class_table *table) {
+    if (++visits->rows_since_layout > 8 + table->n_rows / 8) lay_out_near_chances(visits, table);
     double drift = visits->boost[FAR] / visits->far_boost;
     if (drift > 2 || drift < 0.5) lay_out_far_rates(visits, plan, table);
 }

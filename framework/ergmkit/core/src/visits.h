@@ -8,21 +8,23 @@
 #define EK_VISITS_H
 
 #include "table.h"
+#include "walks.h"
 
 enum {
     MOST_WALKS = 7,
     SETTINGS = 2 * (MOST_WALKS + 1),
     FAR = 0,
-    STUCK_LOG_ODDS = 8,
-    HUB_DEGREE = 64 /* walks through busier nodes say little and cost much */
+    STUCK_LOG_ODDS = 8
 };
 
 typedef struct {
     int tuning, started;
     double boost[SETTINGS];
     double *odds;                   /* by table row */
+    uint8_t (*worst_luck)[SETTINGS]; /* by table row: with which a near head is still visited */
     double *far_rate, *far_chance;  /* by table row: arrivals at one head, and P(at least one) */
     double *far_end;                /* classes x classes: cumulative arrivals */
+    int64_t rows_since_layout;
     double far_boost;               /* as used in those three */
     uint8_t *has_stuck_tie;         /* by node: a toggle would hardly ever drop one of its ties */
     double least_far_boost, most_boost;
@@ -36,14 +38,11 @@ void visits_refresh(visit_rates *visits, const ek_plan *plan, const class_table 
 /* While tuning: bring the far rates in line with the far boost, if it has moved much. */
 void visits_follow_boost(visit_rates *visits, const ek_plan *plan, const class_table *table);
 
-static inline int setting_of(int32_t walks, int named_back) {
-    return 2 * (walks < MOST_WALKS ? walks : MOST_WALKS) + named_back;
+static inline int setting_of(int mark, int named_back) {
+    return (mark < WALK * MOST_WALKS ? mark & ~ARRIVED : WALK * MOST_WALKS) + named_back;
 }
 
-static inline double near_chance(const visit_rates *visits, int setting, int32_t row) {
-    double chance = visits->boost[setting] * visits->odds[row];
-    return chance < 1 ? chance : 1;
-}
+static inline double chance_of_luck(int worst) { return (worst + 1) * (1.0 / LUCKS); }
 
 /* A visit pays while the tie's odds exceed its rate, so steer that to one visit in seven. */
 static inline void learn_boost(visit_rates *visits, int setting, int32_t row, double odds) {
@@ -75,11 +74,6 @@ static inline ek_node far_head(const double *ends, const ek_plan *plan, double p
     int32_t k = first_above(ends, plan->n_classes, position), size = class_size(plan, k);
     double start = k ? ends[k - 1] : 0, member = (position - start) / (ends[k] - start) * size;
     return plan->class_members[plan->class_start[k] + (member < size ? (int32_t)member : size - 1)];
-}
-
-/* Whether walks from the focus pass through its neighbour. The answer ignores their own tie. */
-static inline int passes_walks(const ek_graph *graph, ek_node node) {
-    return graph->nodes[node].degree - (graph->relation[node] != 0) < HUB_DEGREE;
 }
 
 #endif
