@@ -17,7 +17,7 @@ from ergmkit.network.bounds import DegreeBounds
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
 
-MOST_CLASSES = 256
+MOST_CLASSES = 256  # the engine keeps a class in a byte
 
 
 def node_classes(
@@ -90,7 +90,7 @@ class Plan:
         return {
             "n_classes": len(sizes),
             "tabled": self._memory.array(tabled, np.uint8),
-            "class_of": self._memory.array(classes, np.int32),
+            "class_of": self._memory.array(classes, np.uint8),
             "class_start": self._memory.array(np.r_[0, sizes.cumsum()], np.int32),
             "class_members": self._memory.array(np.argsort(classes, kind="stable"), np.int32),
         }

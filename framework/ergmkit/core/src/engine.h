@@ -37,7 +37,8 @@ typedef struct {
     int32_t n_stats, n_terms, n_rules, n_bounds, n_classes, n_senders;
     const int32_t *first_stat; /* of each term */
     const uint8_t *tabled;     /* the term's change depends on the two nodes' classes alone */
-    const int32_t *class_of, *class_start, *class_members;
+    const uint8_t *class_of;
+    const int32_t *class_start, *class_members;
     const int32_t *senders;    /* their rows cover every free dyad */
     const uint8_t *whole_row;  /* every dyad of the row is free */
     const uint8_t *pinned_row; /* the row has a minimum to keep */

@@ -11,7 +11,7 @@
 static inline void spread_walks(ek_chain *chain, const int32_t *rows, ek_nodes vias, int32_t step,
                                 ek_node passed) {
     uint8_t(*worst_luck)[SETTINGS] = chain->visits.worst_luck;
-    const int32_t *class_of = chain->plan->class_of;
+    const uint8_t *class_of = chain->plan->class_of;
     uint8_t *mark = chain->notes.mark, *luck = chain->notes.luck;
     ek_node lucky[WALK_BATCH + HUB_DEGREE], tail = chain->graph->focus;
     while (vias.count) {
