@@ -61,7 +61,8 @@ def test_processes_and_resuming_change_nothing(study, tmp_path):
     arguments = MODEL, people(200), TRUTH, {"snowball": DESIGNS["snowball"]}
     with ProcessPoolExecutor(1, get_context("spawn")) as executor:
         bias_study(*arguments, 2, seed=1, executor=executor, folder=tmp_path)
-    again = bias_study(*arguments, 3, seed=1, folder=tmp_path, workers=1)
+    again = bias_study(*arguments, 3, seed=1, folder=tmp_path, workers=2)
+    assert len(list(tmp_path.iterdir())) == 3 * 2  # none was made twice
     wanted = study.estimates.query("design == 'snowball' and replicate < 3")
     pd.testing.assert_frame_equal(again.estimates, wanted.reset_index(drop=True))
 

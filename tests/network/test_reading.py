@@ -52,6 +52,7 @@ def test_one_network_in_many_spellings(name, saved):
     [
         ("a.csv", "", "is empty"),
         ("a.csv", "source,target\nZoë,Bo\n".encode("cp1252"), "not UTF-8"),
+        ("a.csv", "source,target\nAda,Bo\n".encode("utf-16-le"), "not UTF-8"),
         ("a.csv", 'source,target\n1,2\n"3,4\n5,6\n', "line 3.*unmatched quote"),
         ("a.csv", "source,target\nAda,Bo\nLi, Cy,Bo\n", "line 3: column 3"),
         ("a.csv", "Ada,Bo\nCy,Di\n", "may be a tie or the column names"),

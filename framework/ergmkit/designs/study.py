@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -21,7 +21,7 @@ from ergmkit.errors import EstimationError, ModelError, listing
 from ergmkit.model.binding import Coefficients, bind
 from ergmkit.model.model import Model, ModelLike
 from ergmkit.network.network import Network
-from ergmkit.sampling.options import Seed, whole_number
+from ergmkit.sampling.options import Seed, whole_number, worker_count
 from ergmkit.sampling.simulation import simulate
 
 _KEYS = ["design", "estimator", "replicate"]
@@ -58,11 +58,12 @@ def bias_study(
     theta, replicates = bound.coefficients(coef), whole_number(replicates, "replicates", 2)
     if bound.is_offset.any():
         options.setdefault("offset", theta[bound.is_offset])
-    if executor is not None:
-        options.setdefault("workers", 1)
+    workers = worker_count(options.pop("workers", None if executor is None else 1))
     root, free = lasting_seed(seed, folder), ~bound.is_offset
     truth = pd.Series(theta[free], np.array(bound.coef_names)[free].tolist(), name="true")
-    world = _World(bound.model, net.with_ties(net.ties), theta, tuple(truth.index), options)
+    world = _World(
+        bound.model, net.with_ties(net.ties), theta, tuple(truth.index), options, workers
+    )
     outcome = run_pieces(
         _fit_once,
         {
@@ -92,6 +93,7 @@ class _World:
     theta: Floats
     names: tuple[str, ...]
     options: Mapping[str, Any]
+    workers: int = field(compare=False)  # saved fits hold for any number
 
     @cached_property
     def _latest(self) -> dict[tuple[int, ...], Network]:
@@ -100,7 +102,9 @@ class _World:
     def network(self, seed: np.random.SeedSequence) -> Network:
         """Each piece can simulate its replicate's network, so none waits for another."""
         if (net := self._latest.get(seed.spawn_key)) is None:
-            net = simulate(self.model, self.net, self.theta, seed=seed, progress=False).network(0)
+            net = simulate(
+                self.model, self.net, self.theta, seed=seed, workers=self.workers, progress=False
+            ).network(0)
             self._latest.clear()
             self._latest[seed.spawn_key] = net
         return net
@@ -117,7 +121,7 @@ def _fit_once(
     of_ties, of_sample = (keyed_seed(data_seed, (part,)) for part in ("ties", "sample"))
     sample = design.draw(world.network(of_ties), of_sample)
     fitter = sample.fit_naively if estimator == "naive" else sample.estimate
-    fit = fitter(world.model, seed=seed, progress=False, **world.options)
+    fit = fitter(world.model, seed=seed, workers=world.workers, progress=False, **world.options)
     if not fit.converged:
         raise EstimationError(" ".join(["The fit did not converge.", *fit.notes]))
     table = pd.DataFrame({"estimate": fit.coef, "se": fit.se})

@@ -37,14 +37,17 @@ def checked_file(path: PathLike) -> Path:
 
 
 def read_text(path: PathLike) -> str:
+    not_text = DataError(
+        f'{path} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx).'
+    )
     try:
         text = checked_file(path).read_text(encoding="utf-8-sig")
     except OSError as error:
         raise DataError(f"Cannot read {path}: {error.strerror}.") from None
     except UnicodeError:
-        raise DataError(
-            f'{path} is not UTF-8 text. Save it as UTF-8 (in Excel, "CSV UTF-8" or .xlsx).'
-        ) from None
+        raise not_text from None
+    if "\0" in text:  # it would pass for part of an id
+        raise not_text
     return unicodedata.normalize("NFC", text)
 
 
