@@ -50,12 +50,16 @@ def test_a_regression_agrees_with_its_parts(imputed):
 def test_quantities_are_matched_by_name():
     results = iter([{"a": 1, "b": 10}, {"b": 20, "a": 3}])
     assert ek.pool([None] * 2, lambda _: next(results))["estimate"].to_dict() == {"a": 2, "b": 15}
+    covariance = pd.DataFrame([[9, 2], [2, 1]], list("ba"), list("ba"))
+    table = ek.pool([None] * 2, lambda _: ({"a": 1, "b": 2}, covariance))
+    assert table["within"].to_dict() == {"a": 1, "b": 9}
 
 
 @pytest.mark.parametrize(
     ("results", "message"),
     [
         ([1.0], "at least two"),
+        (object(), "result of `ergmkit.impute`"),
         ([{"a": 1}, {"b": 1}], "other quantities"),
         ([None, None], "cannot be pooled"),
         (["text", "text"], "cannot be pooled"),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Sized
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -52,6 +52,10 @@ def pool(
         raise ModelError(f"`df` must be positive, not {df!r}.")
     if not callable(analysis):
         raise ModelError(f"`analysis` must be a function of an igraph graph, not {analysis!r}.")
+    if not isinstance(imputed, Sized):
+        raise ModelError(
+            f"`pool` needs the result of `ergmkit.impute`, not {type(imputed).__name__}."
+        )
     if len(imputed) < 2:
         raise ModelError("Rubin's rules need at least two imputations. Raise `draws`.")
     ids = imputed.net.ids if isinstance(imputed, GraphSequence) else None
@@ -105,10 +109,14 @@ def _analysed(result: Any, ids: pd.Index | None) -> _Analysed:
     if not isinstance(result, tuple) or len(result) != 2:
         estimates = _named(result, ids)
         return _Analysed(estimates, np.zeros(len(estimates)), math.inf)
-    estimates = _named(result[0], ids)
-    variances = _named(np.diag(result[1]) if np.ndim(result[1]) == 2 else result[1], ids)
-    if isinstance(result[1], Mapping | pd.Series) and set(variances.index) == set(estimates.index):
-        variances = variances[estimates.index]
+    estimates, spread = _named(result[0], ids), result[1]
+    if isinstance(spread, pd.DataFrame):
+        spread = pd.Series(np.diag(spread), spread.index[: spread.shape[1]])
+    variances = _named(np.diag(spread) if np.ndim(spread) == 2 else spread, ids)
+    if isinstance(spread, Mapping | pd.Series) and set(variances.index) == set(estimates.index):
+        variances = (
+            variances if variances.index.equals(estimates.index) else variances[estimates.index]
+        )
     if len(variances) != len(estimates) or (variances < 0).any():
         raise ModelError(
             "A tuple from the analysis means (estimates, variances), with one variance of at least "
