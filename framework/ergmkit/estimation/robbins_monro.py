@@ -10,7 +10,7 @@ from ergmkit.arrays import Floats
 from ergmkit.estimation.monte_carlo import maximize_likelihood
 from ergmkit.estimation.monte_carlo.chains import Chains
 from ergmkit.estimation.monte_carlo.degeneracy import escape
-from ergmkit.estimation.monte_carlo.steering import Steering
+from ergmkit.estimation.monte_carlo.steering import steer
 from ergmkit.estimation.newton import inverse
 from ergmkit.estimation.problem import Estimate, Problem, Resources
 from ergmkit.sampling.autocorrelation import autocorrelation_times
@@ -28,8 +28,7 @@ def robbins_monro(problem: Problem, start: Floats, resources: Resources) -> Esti
     chains, theta = Chains(problem, start, resources, None), start
     sample = chains.sample(theta, _SWEEPS, _SWEEPS, _SWEEPS // 2)
     if chains.have_run_away or escape(problem, sample) is not None:
-        steering = Steering(problem, chains, np.random.default_rng(resources.seed.spawn(1)[0]))
-        theta, _ = steering.steer(start, _STEERING_BLOCKS)
+        theta, _ = steer(problem, chains, start, _STEERING_BLOCKS)
         sample = chains.sample(theta, _SWEEPS, _SWEEPS, _SWEEPS // 2)
     sweeps = math.ceil(autocorrelation_times(sample.free).max() * sample.sweeps / 2)
     draws, settled = sample.free.reshape(-1, sample.free.shape[2]), theta

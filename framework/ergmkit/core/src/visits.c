@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static const double LEAST_ARRIVALS = 1.5; /* at the free dyads of an average row */
+static const double LEAST_ARRIVALS = 0.6; /* at the free dyads of an average row */
 static const double MOST_FAR_RATE = 3;
 static const double SHARE_FOR_ALL = 0.02; /* so that no dyad is out of reach */
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -34,6 +35,11 @@ class Verdict:
         return bool(self.shortfall <= 1 and measured and self.tconv_max <= MOST_TCONV)
 
 
+@lru_cache(maxsize=1)
+def _scenarios(width: int) -> Floats:
+    return np.random.default_rng(0).standard_normal((_SCENARIOS, width))
+
+
 def judge(surface: Surface) -> Verdict:
     free, conditional, axes = surface.free, surface.conditional, surface.axes
     spread = np.maximum(np.sqrt(np.diag(free.covariance)), 1e-9)
@@ -44,8 +50,8 @@ def judge(surface: Surface) -> Verdict:
 
     error = free.error + conditional.error
     variances, vectors = np.linalg.eigh(error / np.outer(spread, spread))
-    normals = np.random.default_rng(0).standard_normal((_SCENARIOS, len(spread)))
-    t, tconv = ratios(surface.score + normals * np.sqrt(variances.clip(0)) @ vectors.T * spread)
+    root = (vectors * np.sqrt(variances.clip(0))).T * spread
+    t, tconv = ratios(surface.score + _scenarios(len(spread)) @ root)
     worst = np.maximum(np.abs(t).max(axis=1) / MOST_T_RATIO, tconv / MOST_TCONV)
     shortfall = np.inf if axes.is_still.any() else np.quantile(worst, 1 - _RISK) ** 2
 

@@ -13,13 +13,14 @@ from ergmkit.estimation.monte_carlo.chains import Chains
 from ergmkit.estimation.monte_carlo.criteria import Verdict, judge
 from ergmkit.estimation.monte_carlo.degeneracy import blame, escape, two_phases
 from ergmkit.estimation.monte_carlo.reweighting import Surface, climb
-from ergmkit.estimation.monte_carlo.steering import Steering
+from ergmkit.estimation.monte_carlo.steering import steer
 from ergmkit.estimation.problem import Estimate, Problem, Resources, Sample
 from ergmkit.sampling.autocorrelation import autocorrelation_times
 
 MOST_STATISTICS = 2000
-_STEERING_BLOCKS = (8, 32, 64)  # for the first attempt, and after each escape
+_STEERING_BLOCKS = (4, 24, 64)  # for the first attempt, and after each escape
 _FIRST_SWEEPS, _MOST_GROWTH, _MOST_ROUNDS = 48, 4, 40
+_FEWEST_SWEEPS = 16
 _MOST_SWEEPS, _MOST_ROWS = 100_000, 10**7  # for one chain; the more generous applies
 _MOST_EXTRA_FOR_ERRORS = 16
 _LEAST_SHARE = 0.02
@@ -45,13 +46,12 @@ def maximize_likelihood(
             f"has {width:,}. Group the levels of its attributes, or use method='mple'."
         )
     chains = Chains(problem, start, resources, resume)
-    steering = Steering(problem, chains, np.random.default_rng(resources.seed.spawn(1)[0]))
     theta, samples = start, [resume] if resume else []
     escapes: list[_Escaped] = []
     for blocks in _STEERING_BLOCKS:
-        theta, sweeps = (theta, 0) if samples else steering.steer(theta, blocks)
+        theta, sweeps = (theta, 0) if samples else steer(problem, chains, theta, blocks)
         try:
-            ending = _refine(problem, chains, theta, max(_FIRST_SWEEPS, sweeps // 8), samples)
+            ending = _refine(problem, chains, theta, max(_FIRST_SWEEPS, sweeps // 6), samples)
         except _Escaped as escaped:
             escapes.append(escaped)
             samples = []
@@ -73,12 +73,14 @@ def _refine(
     """Sample and climb until the promise holds. The text says why it does not."""
     budget = max(_MOST_SWEEPS, _MOST_ROWS // chains.free.sweep)
     burn, ratio, stop = (
-        sweeps // 2,
+        sweeps // 4,
         1.0,
         f"its estimate was still moving after {_MOST_ROUNDS} rounds",
     )
     for _ in range(_MOST_ROUNDS):
-        sample = chains.sample(theta, sweeps, max(_FIRST_SWEEPS, int(ratio * sweeps)), burn)
+        sample = chains.sample(
+            theta, sweeps, max(min(sweeps, _FIRST_SWEEPS), int(ratio * sweeps)), burn
+        )
         budget -= sample.free.shape[1] * sample.sweeps
         in_time = chains.resources.seconds_left > 0
         if in_time:
@@ -115,7 +117,7 @@ def _refine(
             sweeps = math.ceil(growth * surface.free.worth)
         else:
             sweeps = max(sweeps, math.ceil(6 * time))
-        sweeps = max(min(sweeps, budget), _FIRST_SWEEPS)
+        sweeps = max(min(sweeps, budget), int(np.clip(8 * time, _FEWEST_SWEEPS, _FIRST_SWEEPS)))
         chains.resources.progress.expect(_rows_to_go(chains, surface, sweeps, need))
     return surface, verdict, None if verdict.converged else stop
 

@@ -1,6 +1,6 @@
-"""Equilibrium expectation: find rough coefficients with a chain that never leaves the data's phase.
+"""Equilibrium expectation: find rough coefficients with chains that never leave the data's phase.
 
-After each sweep the coefficients push the free chain's statistics back towards the observed ones,
+After each sweep the coefficients push a free chain's statistics back towards the observed ones,
 by proportional and integral feedback. Their average is the push that holds it there.
 """
 
@@ -12,75 +12,103 @@ from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
 from ergmkit.estimation.monte_carlo.chains import Chains
 from ergmkit.estimation.problem import Problem
+from ergmkit.sampling.threads import map_threads
 
+_PILOTS = 2  # more would each spend as long on getting near
 _PROPORTIONAL, _INTEGRAL = 0.35, 0.12  # as quick as a statistic without any pull of its own allows
 _MOST_PUSH = 1.5  # in the log odds of a typical tie
 _BLOCK = 25  # sweeps with one gain
 _MOST_TIES = 2000  # that the gain is measured on
 _MOST_DOUBLINGS = 4
+_ROWS_WORTH_THREADS = 200  # in a sweep, after each of which Python takes a turn
 
 
-class Steering:
-    def __init__(self, problem: Problem, chains: Chains, rng: np.random.Generator) -> None:
-        self.problem, self.chains, self.rng = problem, chains, rng
-        self.chain = chains.free.chains[0]
-        dyads = self.chain.plan.free.sample(min(_MOST_TIES, 4 * len(chains.home) + 50), rng)
-        self._some_dyads = dyads[np.argsort(dyads[:, 0])]
+def steer(problem: Problem, chains: Chains, theta: Floats, blocks: int) -> tuple[Floats, int]:
+    """Rough coefficients, and the sweeps that each pilot took. Leaves every chain near the data."""
+    seeds = chains.resources.seed.spawn(_PILOTS)
+    pilots = [_Pilot(problem, chains, k, theta, seed) for k, seed in enumerate(seeds)]
+    workers = chains.resources.workers if chains.free.sweep >= _ROWS_WORTH_THREADS else 1
 
-    def steer(self, theta: Floats, blocks: int) -> tuple[Floats, int]:
-        """Rough coefficients and the sweeps spent; every free chain is left near the data."""
-        self._centre = theta
-        self.chain.move_to(self.chains.home)
-        means = [self._block() for _ in range(blocks)]
-        for _ in range(_MOST_DOUBLINGS):
-            if self._has_settled(means) or self.chains.resources.seconds_left <= 0:
-                break
-            means += [self._block() for _ in means]
-        ties = self.chains.home if self.chains.have_run_away else self.chain.ties()
-        for chain in self.chains.free.chains:
-            chain.move_to(ties)
-        return self._average(means[len(means) // 2 :]), _BLOCK * len(means)
+    def fly(count: int) -> Floats:
+        means: Floats = np.mean(map_threads(lambda pilot: pilot.fly(count), pilots, workers), 0)
+        return means
 
-    def _average(self, thetas: list[Floats]) -> Floats:
-        theta = self._centre.copy()
-        theta[self.problem.estimated] = np.mean(thetas, axis=0)
-        return theta
+    means = fly(blocks)
+    for _ in range(_MOST_DOUBLINGS):
+        if chains.resources.seconds_left <= 0 or _has_settled(means, pilots):
+            break
+        means = np.vstack([means, fly(len(means))])
+    map_threads(_Pilot.hand_over, pilots, workers)
+    theta = theta.copy()
+    theta[problem.estimated] = means[len(means) // 2 :].mean(axis=0)
+    return theta, _BLOCK * len(means)
 
-    def _has_settled(self, means: list[Floats]) -> bool:
-        """Whether the last two quarters differ by no more than noise."""
-        quarter = len(means) // 4
-        drift = np.mean(means[-quarter:], axis=0) - np.mean(means[-2 * quarter : -quarter], axis=0)
-        return bool(drift @ self._response @ drift * quarter * _BLOCK < 16 * (len(drift) + 2))
+
+def _has_settled(means: Floats, pilots: list[_Pilot]) -> bool:
+    """Whether the last two quarters differ by no more than noise."""
+    quarter = len(means) // 4
+    drift = means[-quarter:].mean(axis=0) - means[-2 * quarter : -quarter].mean(axis=0)
+    response = sum(pilot.response for pilot in pilots)
+    return bool(drift @ response @ drift * quarter * _BLOCK < 16 * (len(drift) + 2))
+
+
+class _Pilot:
+    """Steers the `index`-th chain of each space."""
+
+    def __init__(
+        self,
+        problem: Problem,
+        chains: Chains,
+        index: int,
+        theta: Floats,
+        seed: np.random.SeedSequence,
+    ) -> None:
+        self.problem, self.chains, self.rng = problem, chains, np.random.default_rng(seed)
+        self.chain, *self.followers = chains.free.chains[index::_PILOTS]
+        self.conditional = chains.conditional.chains[index::_PILOTS] if chains.conditional else []
+        self.centre = theta
+        self.chain.move_to(chains.home)
+        dyads = self.chain.plan.free.sample(min(_MOST_TIES, 4 * len(chains.home) + 50), self.rng)
+        self.some_dyads = dyads[np.argsort(dyads[:, 0])]
+
+    def fly(self, blocks: int) -> Floats:
+        """The mean of the estimated coefficients in each block."""
+        return np.array([self._block() for _ in range(blocks)])
+
+    def hand_over(self) -> None:
+        self._return_if_lost()
+        for leader, *followers in ([self.chain, *self.followers], self.conditional or [self.chain]):
+            for chain in followers:
+                chain.move_to(leader.ties())
+
+    def _return_if_lost(self) -> None:
+        if self.chain.n_ties > self.chains.most_ties:
+            self.chain.move_to(self.chains.home)
 
     def _block(self) -> Floats:
-        """Steer for a while with one gain, and return the mean of the estimated coefficients."""
-        problem, chains = self.problem, self.chains
-        theta = self._centre
-        if chains.resources.seconds_left <= 0:
-            self._response = np.zeros((problem.estimated.sum(),) * 2)
+        """Steer for a while with one gain."""
+        problem, resources, theta = self.problem, self.chains.resources, self.centre
+        if resources.seconds_left <= 0:
             return theta[problem.estimated]
-        if chains.have_run_away:
-            self.chain.move_to(chains.home)
+        self._return_if_lost()
         jacobian = problem.jacobian(theta)
-        self._response, reach = self._measure(theta, jacobian)
-        gain, path = np.linalg.solve(self._response, jacobian.T), []
+        self.response, reach = self._measure(theta, jacobian)
+        gain, path = np.linalg.solve(self.response, jacobian.T), []
         for sweep in range(_BLOCK):
             eta = problem.bound.eta(theta)
             push = gain @ (self._target(eta, sweep == 0) - _sweep(self.chain, eta, sweep == 0))
             push /= max(1, np.abs(push / reach).max())
-            self._centre = problem.moved(self._centre, _INTEGRAL * push)
-            theta = problem.moved(self._centre, _PROPORTIONAL * push)
-            path.append(theta[problem.estimated])
-            if chains.resources.seconds_left <= 0:
+            self.centre = problem.moved(self.centre, _INTEGRAL * push)
+            theta = problem.moved(self.centre, _PROPORTIONAL * push)
+            path.append(theta)
+            if resources.seconds_left <= 0:
                 break
-        chains.resources.progress.advance(_BLOCK * chains.free.sweep)
-        mean: Floats = np.mean(path, axis=0)
+        resources.progress.advance(_BLOCK * self.chains.free.sweep)
+        mean: Floats = np.array(path)[:, problem.estimated].mean(axis=0)
         return mean
 
     def _target(self, eta: Floats, tune: bool) -> Floats:
-        if self.chains.conditional is None:
-            return self.chains.observed
-        return _sweep(self.chains.conditional.chains[0], eta, tune)
+        return _sweep(self.conditional[0], eta, tune) if self.conditional else self.chains.observed
 
     def _measure(self, theta: Floats, jacobian: Floats) -> tuple[Floats, Floats]:
         """How far one sweep moves the statistics for a unit push, and the largest safe push.
@@ -97,7 +125,7 @@ class Steering:
         changes = changes @ jacobian
         response = changes.T @ (changes * flow[:, None])
 
-        squares = np.vstack([changes, self.chain.changes(self._some_dyads) @ jacobian]) ** 2
+        squares = np.vstack([changes, self.chain.changes(self.some_dyads) @ jacobian]) ** 2
         totals = squares.sum(axis=0)
         unit = np.sqrt(
             np.divide((squares**2).sum(axis=0), totals, out=totals * 0 + 1, where=totals > 0)
