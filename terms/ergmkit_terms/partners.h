@@ -61,8 +61,9 @@ typedef struct {
     int way;
 } circle;
 
-static inline const uint64_t *row_of(const ek_graph *graph, ek_node node, int way) {
-    return graph->rows[way] + node * graph->row_words;
+/* `words` is the length of the graph's rows of bits, or 0 if it has none. */
+static inline const uint64_t *row_of(const ek_graph *graph, size_t node, int way, size_t words) {
+    return graph->rows[way] + node * words;
 }
 
 /* Give `value` to a list in the scratch marks, and 0 to the rest of its last block. */
@@ -72,8 +73,8 @@ static inline void set_marks(uint8_t *marks, ek_nodes list, uint8_t value) {
 }
 
 /* At most one circle of a node other than the focus may be open. */
-static inline circle open_circle(const ek_graph *graph, ek_node node, int way, int at_focus, int by_rows) {
-    if (by_rows) return (circle){.row = row_of(graph, node, way)};
+static inline circle open_circle(const ek_graph *graph, ek_node node, int way, int at_focus, size_t words) {
+    if (words) return (circle){.row = row_of(graph, node, way, words)};
     if (at_focus) return (circle){.marks = graph->relation, .way = way};
     circle opened = {NULL, graph->scratch, ek_neighbors(graph, node, way), way};
     set_marks(graph->scratch, opened.marked, EK_BOTH);
@@ -86,11 +87,11 @@ static inline void close_circle(const ek_graph *graph, const circle *opened) {
 
 /* How many of the circle have the relation `way` to `node`. */
 static inline int32_t count_shared(const ek_graph *graph, const circle *set, ek_node node, int way,
-                                   int by_rows) {
+                                   size_t words) {
     int32_t count = 0;
-    if (by_rows) {
-        const uint64_t *row = row_of(graph, node, way);
-        for (int32_t w = 0; w < graph->row_words; w++) count += count_bits(row[w] & set->row[w]);
+    if (words) {
+        const uint64_t *row = row_of(graph, node, way, words);
+        for (size_t w = 0; w < words; w++) count += count_bits(row[w] & set->row[w]);
         return count;
     }
     ek_nodes list = ek_neighbors(graph, node, way);

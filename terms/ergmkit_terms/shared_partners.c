@@ -18,7 +18,8 @@ typedef struct {
     const inputs *in;
     const ek_graph *graph;
     ek_changes *out;
-    int by_rows, is_histogram;
+    size_t words;
+    int is_histogram;
     int present; /* the tie is in the graph, so the partnerships that it makes are counted too */
     double sum;
 } tally;
@@ -39,7 +40,7 @@ static inline void count_pair(tally *t, int64_t partners, double times) {
 
 /* The pair of `other` and the owner of the circle gains a partner. */
 static inline void gain(tally *t, const circle *own, ek_node other, int far_leg, double times) {
-    int64_t before = count_shared(t->graph, own, other, far_leg, t->by_rows) - t->present;
+    int64_t before = count_shared(t->graph, own, other, far_leg, t->words) - t->present;
     count_pair(t, before, -times);
     count_pair(t, before + 1, times);
 }
@@ -51,7 +52,7 @@ static inline void gain_partner(tally *t, tie_end end, const overlap *common, in
     int reach = reversed(far_leg);
     if (!common) {
         ek_nodes reached = ek_neighbors(t->graph, end.centre, reach);
-        circle own = open_circle(t->graph, end.node, leg, end.at_focus, t->by_rows);
+        circle own = open_circle(t->graph, end.node, leg, end.at_focus, t->words);
         for (int32_t k = 0; k < reached.count; k++)
             if (reached.ids[k] != end.node) gain(t, &own, reached.ids[k], far_leg, t->in->untied);
         close_circle(t->graph, &own);
@@ -60,7 +61,7 @@ static inline void gain_partner(tally *t, tie_end end, const overlap *common, in
     uint32_t tied = end.at_focus ? common->to_focus[tie] & common->to_node[reach]
                                  : common->to_node[tie] & common->to_focus[reach];
     if (!tied) return;
-    circle own = open_circle(t->graph, end.node, leg, end.at_focus, t->by_rows);
+    circle own = open_circle(t->graph, end.node, leg, end.at_focus, t->words);
     for (; tied; tied &= tied - 1)
         gain(t, &own, common->ids[ek_lowest_bit(tied)], far_leg, t->in->tied - t->in->untied);
     close_circle(t->graph, &own);
@@ -94,10 +95,13 @@ static inline void add_change(tally t, ek_node tail, ek_node head) {
 /* The common cases have calls of their own, so that each is compiled with its constants. */
 EK_FOR_EACH_CPU CHANGE(change) {
     const inputs *in = self->inputs;
-    int by_rows = graph->rows[EK_OUT] != NULL, is_there = present(graph, head);
-    if (in->is_histogram) add_change((tally){in, graph, out, by_rows, 1, is_there}, tail, head);
-    else if (by_rows) add_change((tally){in, graph, out, 1, 0, is_there}, tail, head);
-    else add_change((tally){in, graph, out, 0, 0, is_there}, tail, head);
+    size_t words = graph->rows[EK_OUT] ? graph->row_words : 0;
+    int is_there = present(graph, head);
+    if (in->is_histogram) add_change((tally){in, graph, out, words, 1, is_there}, tail, head);
+    else if (words == 0) add_change((tally){in, graph, out, 0, 0, is_there}, tail, head);
+    else if (words == 1) add_change((tally){in, graph, out, 1, 0, is_there}, tail, head);
+    else if (words == 2) add_change((tally){in, graph, out, 2, 0, is_there}, tail, head);
+    else add_change((tally){in, graph, out, words, 0, is_there}, tail, head);
     return EK_OK;
 }
 
