@@ -19,7 +19,7 @@ from ergmkit.errors import DataError, ModelError, PluginError, listing
 from ergmkit.model.definition import ALL_KINDS, NetworkKind
 from ergmkit.network.assembly import describe_pairs
 from ergmkit.network.attributes.categories import categories
-from ergmkit.network.attributes.columns import Expression, columns, require_present
+from ergmkit.network.attributes.columns import Expression, columns
 from ergmkit.network.attributes.labels import label
 from ergmkit.network.matrices import as_covariate
 from ergmkit.network.network import Network
@@ -150,13 +150,14 @@ def initial_state(state: Any, net: Network, given: Mapping[str, Any]) -> dict[st
 
 def node_column(net: Network, attr: Any) -> pd.Series[Any]:
     """An attribute's values, which only a whole mode of a bipartite network may lack."""
-    table = columns(net, attr)
-    if table.shape[1] != 1:
-        raise ModelError(f"{attr!r} gives {table.shape[1]} attributes. Pass them one by one.")
-    absent = table.isna().to_numpy()[:, 0]
+    found = columns(net, attr)
+    if len(found) != 1:
+        raise ModelError(f"{attr!r} gives {len(found)} attributes. Pass them one by one.")
+    (column,) = found
+    absent = pd.isna(column.cells)
     if net.mode is None or not any(np.array_equal(absent, net.mode == k) for k in (0, 1)):
-        require_present(table, "a column in which these nodes have a value of your choice")
-    return table.iloc[:, 0]
+        column.require_present("a column in which these nodes have a value of your choice")
+    return pd.Series(column.cells, net.ids, name=column.name)
 
 
 def covariate(net: Network, matrix: Any) -> Floats:

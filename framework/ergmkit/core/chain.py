@@ -10,11 +10,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ergmkit.arrays import Bools, Floats, Ints
-from ergmkit.core.instance import Instances
+from ergmkit.core.instance import Instances, finite
 from ergmkit.core.native import ffi, lib, pointer
 from ergmkit.core.pacing import Pacer
+from ergmkit.core.pairs import engine_dyads
 from ergmkit.core.plan import Plan
-from ergmkit.errors import DataError, LimitError, ModelError, listing
+from ergmkit.errors import LimitError, ModelError
 from ergmkit.network.dyads import dyad_keys, key_pairs
 
 MOST_TIES = 20_000_000
@@ -61,8 +62,7 @@ class Chain:
         self.toggle(plan.net.ties if ties is None else ties)
 
     def check(self, status: int) -> None:
-        if status:
-            raise self._instances.error(status)
+        self._instances.check(status)
 
     @property
     def statistics(self) -> Floats:
@@ -175,21 +175,7 @@ class Chain:
             self.check(function(self.handle, len(some), pointer(some), pointer(out[part])))
 
     def _dyads(self, pairs: ArrayLike) -> Ints:
-        net, table = self.plan.net, np.asarray(pairs).reshape(-1, 2)
-        if len(table) and not 0 <= table.min() <= table.max() < net.n:
-            raise DataError(f"Node positions must lie between 0 and {net.n - 1}.")
-        table = table.astype(np.int32, copy=False)
-        sides = table if net.mode is None else net.mode[table]
-        if (same := sides[:, 0] == sides[:, 1]).any():
-            raise DataError(f"No tie can join the positions {listing(table[same].tolist())}.")
-        return np.ascontiguousarray(table if net.mode is None else net.oriented(table))
+        return engine_dyads(self.plan.net, self.plan.struct.mode, pairs)
 
     def finite(self, values: Floats) -> Floats:
-        if np.isfinite(values).all():
-            return values
-        names = [name for term in self.plan.terms for name in term.names]
-        broken = np.flatnonzero(~np.isfinite(np.atleast_2d(values)).all(axis=0))
-        raise ModelError(
-            f"{listing(names[k] for k in broken)} came out infinite or NaN. Check the term's "
-            "arguments and the attributes that it reads."
-        )
+        return finite(values, self.plan.terms)

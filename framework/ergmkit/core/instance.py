@@ -2,12 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 import numpy as np
 
+from ergmkit.arrays import Floats
 from ergmkit.core.native import Memory, address, ffi, lib
-from ergmkit.errors import ModelError, PluginError
+from ergmkit.errors import ModelError, PluginError, listing
 from ergmkit.model.kernel import Failure, Kernel
 from ergmkit.model.term import BoundTerm
 
@@ -33,7 +36,11 @@ class Instances:
         for instance, _, _ in reversed(self._made):
             lib.ek_teardown(instance)
 
-    def error(self, status: int) -> BaseException:
+    def check(self, status: int) -> None:
+        if status:
+            raise self._error(status)
+
+    def _error(self, status: int) -> BaseException:
         """What to raise for the engine's status: the innermost failure is the cause."""
         if status == lib.EK_NO_MEMORY:
             return MemoryError("The sampler ran out of memory. The model may fill the graph.")
@@ -52,39 +59,53 @@ class Instances:
         memory, descriptor = self._memory, ffi.cast("ek_kernel *", kernel.address)
         if descriptor.abi != lib.EK_ABI:
             raise PluginError(f"{label} has ABI {descriptor.abi}, not {lib.EK_ABI}. Rebuild it.")
-        changes = {
-            "n_stats": n_stats,
-            "stat": memory.new("int32_t[]", n_stats),
-            "slot": memory.new("int32_t[]", n_stats),
-            "value": memory.new("double[]", n_stats),
-        }
-        inputs = self._pack(descriptor, kernel, label)
-        instance = memory.new(
-            "ek_instance *", {"kernel": descriptor, "inputs": inputs, "changes": changes}
-        )
+        stat, value = memory.new("int32_t[]", 2 * n_stats), memory.new("double[]", n_stats)
+        instance = memory.new("ek_instance *")
+        instance.kernel, instance.inputs = descriptor, self._pack(descriptor, kernel, label)
+        instance.changes = {"n_stats": n_stats, "stat": stat, "slot": stat + n_stats, "value": value}
         self._made.append((instance, kernel, label))
         return instance
 
     def _pack(self, descriptor: Any, kernel: Kernel, label: str) -> Any:
         """Lay the inputs out as the kernel's struct, in which every field takes eight bytes."""
-        declared = ffi.string(descriptor.inputs).decode() if descriptor.inputs else ""
-        fields = [field.split() for field in declared.split(",") if field.strip()]
-        if any(len(f) != 2 for f in fields) or {f[1] for f in fields} != set(kernel.inputs):
+        declared = ffi.string(descriptor.inputs) if descriptor.inputs else b""
+        fields, names = _fields(declared)
+        if names != kernel.inputs.keys():
             raise PluginError(
-                f"The kernel of {label} declares the inputs {declared!r} but was given "
+                f"The kernel of {label} declares the inputs {declared.decode()!r} but was given "
                 f"{sorted(kernel.inputs)}. Make them agree."
             )
         words = self._memory.new("int64_t[]", len(fields))
         for k, (c_type, name) in enumerate(fields):
             value: Any = kernel.inputs[name]
-            if c_type == "int":
+            if c_type in _ARRAY_TYPES:
+                words[k] = address(self._memory.array(value, _ARRAY_TYPES[c_type]))
+            elif c_type == "int":
                 words[k] = int(value)
             elif c_type == "double":
                 ffi.cast("double *", words)[k] = float(value)
             elif c_type == "term":
                 words[k] = address(self.of_term(value))
-            elif c_type in _ARRAY_TYPES:
-                words[k] = address(self._memory.array(value, _ARRAY_TYPES[c_type]))
             else:
                 raise PluginError(f"The kernel of {label} has an input of unknown type {c_type}.")
         return words
+
+
+@cache
+def _fields(declared: bytes) -> tuple[list[list[str]], frozenset[str] | None]:
+    """The type and name of each input, and the names alone unless the text is malformed."""
+    fields = [field.split() for field in declared.decode().split(",") if field.strip()]
+    is_sound = all(len(field) == 2 for field in fields)
+    return fields, frozenset(name for _, name in fields) if is_sound else None
+
+
+def finite(values: Floats, terms: Sequence[BoundTerm]) -> Floats:
+    """The terms' statistics or changes, which it refuses if any is infinite or NaN."""
+    if np.count_nonzero(np.isfinite(values)) == values.size:
+        return values
+    names = [name for term in terms for name in term.names]
+    broken = np.flatnonzero(~np.isfinite(np.atleast_2d(values)).all(axis=0))
+    raise ModelError(
+        f"{listing(names[k] for k in broken)} came out infinite or NaN. Check the term's "
+        "arguments and the attributes that it reads."
+    )

@@ -9,15 +9,16 @@ from ergmkit.core import _engine  # type: ignore[attr-defined]
 
 ffi: Any = _engine.ffi
 lib: Any = _engine.lib
+_POINTER, _ADDRESS = ffi.typeof("void *"), ffi.typeof("uintptr_t")
 
 
 def pointer(array: np.ndarray[Any, Any]) -> Any:
     """The memory of a contiguous array, valid while the array lives."""
-    return ffi.cast("void *", ffi.from_buffer(array))
+    return ffi.cast(_POINTER, ffi.from_buffer(array))
 
 
 def address(cdata: Any) -> int:
-    return int(ffi.cast("uintptr_t", cdata))
+    return int(ffi.cast(_ADDRESS, cdata))
 
 
 class Memory:
@@ -31,6 +32,8 @@ class Memory:
         return self._held[-1]
 
     def array(self, values: ArrayLike, dtype: DTypeLike) -> Any:
-        held = np.require(values, dtype, ["C", "A"])
+        held = np.ascontiguousarray(values, dtype)
+        if not held.flags.aligned:
+            held = held.copy()
         self._held.append(held)
         return pointer(held)

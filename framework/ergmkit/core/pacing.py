@@ -15,8 +15,8 @@ cancellation: ContextVar[threading.Event | None] = ContextVar("cancellation", de
 class Pacer:
     """Learns how many units of one kind of work fit into a chunk. It never changes a result."""
 
-    def __init__(self) -> None:
-        self.size = 16
+    def __init__(self, size: int = 16) -> None:
+        self.size = size
 
     def chunks(self, total: int, unit: int = 1) -> Iterator[slice]:
         """Slices of `total` items that cost `unit` each. Do the work between the yields."""

@@ -12,7 +12,7 @@ from ergmkit.arrays import Bools, Ints
 from ergmkit.core.mix import Mix
 from ergmkit.core.native import Memory, ffi
 from ergmkit.model.constraint import Space
-from ergmkit.model.term import BoundTerm
+from ergmkit.model.term import BoundTerm, empty_statistics
 from ergmkit.network.bounds import DegreeBounds
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
@@ -56,9 +56,7 @@ class Plan:
         self.hidden_weights = np.array([weight for _, weight in self.space.log_weights], float)
         first_stat = np.cumsum([0, *(len(term.names) for term in self.all_terms)])
         self.n_stats = int(first_stat[len(terms)])
-        self.empty = np.zeros(self.n_stats)
-        for term, first in zip(terms, first_stat, strict=False):
-            self.empty[first : first + len(term.names)] = 0 if term.empty is None else term.empty
+        self.empty = empty_statistics(terms)
 
         self._memory = memory = Memory()
         bounds = [self._bounds(bounds) for bounds in self.space.bounds]

@@ -80,7 +80,7 @@ class BoundModel:
 
     @cached_property
     def stat_names(self) -> tuple[str, ...]:
-        return tuple(name for term in self.terms for name in term.names)
+        return tuple([name for term in self.terms for name in term.names])
 
     @cached_property
     def coef_names(self) -> tuple[str, ...]:

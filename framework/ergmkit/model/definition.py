@@ -9,6 +9,7 @@ import sys
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import update_wrapper
+from types import MappingProxyType
 from typing import Any, ClassVar, Concatenate, Generic, Literal, NoReturn, ParamSpec, Self, TypeVar
 from weakref import WeakValueDictionary
 
@@ -113,6 +114,12 @@ class Call:
     definition: Definition[..., Any]
     args: tuple[Any, ...]
     kwargs: Mapping[str, Any]
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "kwargs", MappingProxyType(dict(self.kwargs)))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), (self.definition, self.args, dict(self.kwargs))
 
     @property
     def name(self) -> str:

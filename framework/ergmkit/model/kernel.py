@@ -43,6 +43,7 @@ class CLibrary:
 
     def __init__(self, module: str) -> None:
         self.module = module
+        self._kernels: dict[str, int] = {}
 
     def __reduce__(self) -> tuple[type[CLibrary], tuple[str]]:
         return CLibrary, (self.module,)
@@ -65,6 +66,11 @@ class CLibrary:
         return ctypes.cast(self._library[function], ctypes.c_void_p).value or 0
 
     def kernel(self, symbol: str, /, **inputs: object) -> Kernel:
+        if symbol not in self._kernels:
+            self._kernels[symbol] = self._checked(symbol)
+        return Kernel(self._kernels[symbol], inputs, self._library)
+
+    def _checked(self, symbol: str) -> int:
         try:
             abi = ctypes.c_int32.in_dll(self._library, symbol)
         except ValueError:
@@ -76,4 +82,4 @@ class CLibrary:
                 f"{self} was built for ABI {abi.value}, but this ergmkit has ABI {ABI}. "
                 "Rebuild it with the current ergmkit.h, or install a matching release."
             )
-        return Kernel(ctypes.addressof(abi), inputs, self._library)
+        return ctypes.addressof(abi)

@@ -93,6 +93,15 @@ class Registry:
         self.kind = kind
         self._defined: dict[str, Definition[..., Any]] = {}
         self._loaded: dict[Entry, Definition[..., Any]] = {}
+        self._seen: tuple[object, ...] = ()
+        self._revision = 0
+
+    @property
+    def revision(self) -> int:
+        """A number that changes whenever a name may have come to mean something else."""
+        if self._seen != (installed(), self._defined):
+            self._seen, self._revision = (installed(), dict(self._defined)), self._revision + 1
+        return self._revision
 
     def entries(self, name: str | None = None) -> list[Entry]:
         """What is installed, or installed under one name, with built-ins first."""
@@ -114,7 +123,7 @@ class Registry:
 
     def defined(self, names: Iterable[str]) -> dict[str, Definition[..., Any]]:
         """Those of the names that mean something in this process alone."""
-        return {k: self._defined[k] for k in names if k in self._defined and not self.entries(k)}
+        return {k: self._defined[k] for k in self._defined.keys() & names if not self.entries(k)}
 
     def __contains__(self, name: str) -> bool:
         return name in self._defined or bool(self.entries(name))

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Concatenate
 
+import numpy as np
+
 from ergmkit.arrays import Floats, Ints
 from ergmkit.errors import PluginError
 from ergmkit.model.definition import ALL_KINDS, Call, Definition, Implied, NetworkKind, P, Sum
@@ -69,6 +71,16 @@ class BoundTerm:
         return self.names if self.curve is None else self.curve.names
 
 
+def empty_statistics(terms: Sequence[BoundTerm]) -> Floats:
+    """The terms' statistics on the graph without ties."""
+    values, first = np.zeros(sum([len(term.names) for term in terms])), 0
+    for term in terms:
+        if term.empty is not None:
+            values[first : first + len(term.names)] = term.empty
+        first += len(term.names)
+    return values
+
+
 class _Interacting:
     """`a @ b` is the formula's `a:b`, and `a * b` its `a*b`."""
 
@@ -94,6 +106,8 @@ class Term(Call, _Interacting):
 
     def bind(self, net: Network) -> tuple[BoundTerm, ...]:
         result = self._apply(net)
+        if isinstance(result, BoundTerm):
+            return (result,)
         parts = tuple(result) if isinstance(result, Sequence) else (result,)
         if not all(isinstance(part, BoundTerm) for part in parts):
             raise PluginError(f"{self!r} returned {result!r}. It must return BoundTerm objects.")
@@ -104,7 +118,7 @@ class Terms(Sum[Term], _Interacting):
     member = Term
 
     def bind(self, net: Network) -> tuple[BoundTerm, ...]:
-        return tuple(part for term in self for part in term.bind(net))
+        return tuple([part for term in self.calls for part in term.bind(net)])
 
 
 def define_term(

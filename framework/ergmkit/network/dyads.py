@@ -23,8 +23,11 @@ def in_sorted(haystack: Ints, needles: Ints) -> Bools:
 
 def sorted_unique(*arrays: Ints) -> Ints:
     """As `np.unique` of them all, which hashes, and takes many times longer."""
-    values = np.sort(np.concatenate(arrays))
-    distinct: Ints = values[np.r_[True, values[1:] != values[:-1]][: len(values)]]
+    values = np.concatenate(arrays)
+    values.sort()
+    is_new = np.empty(len(values), bool)
+    is_new[:1], is_new[1:] = True, values[1:] != values[:-1]
+    distinct: Ints = values[is_new]
     return distinct
 
 

@@ -95,6 +95,23 @@ ek_status ek_chain_rows(ek_chain *chain, ek_rows *rows, ek_node end);
 /* Add to `out` each dyad's chance of a tie under the chain's weights, given all the other dyads. */
 ek_status ek_chain_chances(ek_chain *chain, int64_t count, const ek_node *pairs, double *out);
 
+/* The place of the first pair that is not a dyad with its tail in mode 0, or else -1. */
+int64_t ek_first_stray(int32_t n, const uint8_t *mode, int64_t count, const ek_node *pairs);
+
+/* Adds up the changes from the ties of one graph. Fill in all but the graph. */
+typedef struct {
+    ek_instance **terms;
+    int32_t n_terms, needs_ties; /* some term reads other ties */
+    double *totals;
+    ek_graph *graph;
+} ek_replay;
+
+/* Call ek_replay_end after this, whatever it returns, and once the terms are torn down. */
+ek_status ek_replay_start(ek_replay *replay, int32_t n, int directed, const uint8_t *mode);
+/* The pairs are distinct, oriented dyads. */
+ek_status ek_replay_ties(ek_replay *replay, int64_t count, const ek_node *pairs);
+void ek_replay_end(ek_replay *replay);
+
 /* One pass of repairs to broken bounds. `*broken` counts those that it found. */
 ek_status ek_chain_repair(ek_chain *chain, int64_t *broken);
 

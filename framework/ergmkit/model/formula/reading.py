@@ -7,6 +7,7 @@ import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -21,13 +22,15 @@ from ergmkit.model.formula.syntax import INFIX, Node, parse, pointing, python_na
 from ergmkit.model.formula.writing import deparse
 from ergmkit.model.registry import CONSTRAINTS, TERMS, Registry
 from ergmkit.model.term import Term, Terms
+from ergmkit.network.attributes.columns import Expression
+from ergmkit.network.attributes.levels import ByFrequency
 
 Variables = Mapping[str, Any]
 _CONTAINERS = ("c", "list", "I")
 
 
 @dataclass(frozen=True, eq=False, init=False)
-class Formula:
+class Formula(Expression):
     """An argument written `~x` or `a ~ b`, left for its term to read as terms or as attributes.
 
     `str` gives it as R prints it, and `label` as R puts it in the name of a statistic.
@@ -43,10 +46,8 @@ class Formula:
             raise tree.error("A formula has one '~' at most. Put the inner one in parentheses.")
         *left, right = tree.children if tree.is_formula else (tree,)
         # Terms defined in this process travel with the formula, which a worker may read later.
-        given = {**TERMS.defined(map(python_name, tree.names())), **(variables or {})}
-        used = {
-            k: given[k] for name in tree.names() for k in (name, python_name(name)) if k in given
-        }
+        given = {**TERMS.defined(tree.names), **(variables or {})}
+        used = {name: given[name] for name in tree.names if name in given} if given else {}
         object.__setattr__(self, "left", left[0] if left else None)
         object.__setattr__(self, "right", right)
         object.__setattr__(self, "variables", used)
@@ -81,10 +82,10 @@ class Formula:
 
     def terms(self, /, **variables: Any) -> Terms:
         """The right side as terms, with further variables."""
-        return _Reader({**self.variables, **variables}).terms(self.right)
+        return Terms(_calls(self.right, {**self.variables, **variables}, TERMS))
 
     def constraints(self) -> Constraints:
-        return Constraints(tuple(_Reader(self.variables).calls(self.right, CONSTRAINTS)))
+        return Constraints(_calls(self.right, self.variables, CONSTRAINTS))
 
     # The rest take the right side apart, for operators that read it in a way of their own.
 
@@ -169,6 +170,31 @@ def as_constraints(
     if isinstance(given, list | tuple):
         return Constraints(tuple(c for part in given for c in as_constraints(part, variables)))
     return given.constraints() if isinstance(given, Formula) else Constraints() + given
+
+
+def _calls(node: Node, variables: Variables, registry: Registry) -> tuple[Any, ...]:
+    """Text is read once, if it needs nothing but the registries and gives nothing mutable."""
+    if not variables:
+        calls, is_immutable = _read(node, node.source, registry, TERMS.revision, registry.revision)
+        if is_immutable:
+            return calls
+    return tuple(_Reader(variables).calls(node, registry))
+
+
+@lru_cache(maxsize=256)
+def _read(node: Node, _source: str, registry: Registry, *_revisions: int) -> tuple[Any, bool]:
+    calls = tuple(_Reader({}).calls(node, registry))
+    return calls, _is_immutable(calls)
+
+
+def _is_immutable(value: object) -> bool:
+    if isinstance(value, Call):
+        return _is_immutable((*value.args, *value.kwargs.values()))
+    if isinstance(value, tuple | Sum):
+        return all(map(_is_immutable, value))
+    if isinstance(value, AsIs):
+        return _is_immutable(value.value)
+    return value is None or isinstance(value, str | int | float | Formula | ByFrequency)
 
 
 class _Reader:

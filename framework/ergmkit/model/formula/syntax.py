@@ -5,7 +5,7 @@ from __future__ import annotations
 import keyword
 import re
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Literal
 
 from ergmkit.errors import FormulaError, LimitError
@@ -61,9 +61,14 @@ class Node:
     def error(self, problem: str) -> FormulaError:
         return FormulaError(pointing(self.source, self.position, problem))
 
-    def names(self) -> set[str]:
-        own = {self.value} if self.kind in ("name", "call") else set()
-        return own.union(*(child.names() for child in self.children))
+    @cached_property
+    def names(self) -> frozenset[str]:
+        """Every name in the tree, as written and as Python spells it."""
+        own = (self.value, python_name(self.value)) if self.kind in ("name", "call") else ()
+        return frozenset(own).union(*(child.names for child in self.children))
+
+    def __hash__(self) -> int:
+        return hash((self.kind, self.value, self.names))
 
     @property
     def is_formula(self) -> bool:
@@ -225,7 +230,7 @@ class _Parser:
         return label
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def parse(source: str) -> Node:
     if len(source) > MOST_CHARACTERS:
         raise LimitError(

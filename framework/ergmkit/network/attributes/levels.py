@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -51,18 +52,19 @@ def select(
     levels: Levels, values: Sequence[Any], sizes: Ints | None = None
 ) -> tuple[Ints, tuple[str, ...]]:
     """As `positions`, with the labels too. It warns of a level that does not occur."""
-    levels = _evaluated(levels, values)
-    picked = positions(levels, values, sizes)
-    named = _named(levels)
-    labels = tuple(label(values[k]) for k in picked.tolist()) if named is None else named
+    if levels is None:
+        return np.arange(len(values)), tuple(map(label, values))
+    picked, named = _picked(levels, values, sizes)
+    if named is None:
+        return picked, tuple([label(values[k]) for k in picked.tolist()])
     if (picked < 0).any():
         warnings.warn(
-            f"The level {listing(np.array(labels)[picked < 0])} does not occur, so it counts "
+            f"The level {listing(np.array(named)[picked < 0])} does not occur, so it counts "
             f"nothing. The levels are {listing(map(label, values))}.",
             ErgmWarning,
             stacklevel=2,
         )
-    return picked, labels
+    return picked, named
 
 
 def positions(levels: Levels, values: Sequence[Any], sizes: Ints | None = None) -> Ints:
@@ -70,20 +72,28 @@ def positions(levels: Levels, values: Sequence[Any], sizes: Ints | None = None) 
 
     A level that is named but does not occur has the place -1. `sizes` are the levels' frequencies.
     """
+    return _picked(levels, values, sizes)[0]
+
+
+def _picked(
+    levels: Levels, values: Sequence[Any], sizes: Ints | None
+) -> tuple[Ints, tuple[str, ...] | None]:
+    """The places, and the labels if the selection is by value."""
     levels = _evaluated(levels, values)
-    if levels is None:
-        return np.arange(len(values))
+    if levels is None or levels is True:
+        return np.arange(len(values)), None
     if isinstance(levels, ByFrequency):
         if sizes is None:
             raise ModelError(f"{levels!r} selects levels of an attribute. Give positions here.")
-        return levels.positions(sizes)
-    named = _named(levels)
-    if named is None:
-        return _by_position(as_array(_as_list(levels)), values)
+        return levels.positions(sizes), None
+    items = _as_list(levels.value if isinstance(levels, Verbatim) else levels)
+    if not isinstance(levels, Verbatim) and not any(isinstance(item, str) for item in items):
+        return _by_position(as_array(items), values), None
+    named = tuple(map(label, items))
     if len(set(named)) < len(named):
         raise ModelError(f"The levels {listing(named)} hold a repeat. Name each once.")
     known = {label(value): k for k, value in enumerate(values)}
-    return np.array([known.get(name, -1) for name in named], int)
+    return np.array([known.get(name, -1) for name in named], int), named
 
 
 def _evaluated(levels: Levels, values: Sequence[Any]) -> Levels:
@@ -92,13 +102,6 @@ def _evaluated(levels: Levels, values: Sequence[Any]) -> Levels:
     if callable(levels) and not isinstance(levels, ByFrequency):
         return levels(list(values))
     return levels
-
-
-def _named(levels: Levels) -> tuple[str, ...] | None:
-    """The labels in a selection by value."""
-    items = _as_list(levels.value if isinstance(levels, Verbatim) else levels)
-    by_value = isinstance(levels, Verbatim) or any(isinstance(item, str) for item in items)
-    return tuple(map(label, items)) if by_value else None
 
 
 def as_array(value: object) -> NDArray[Any]:
@@ -112,26 +115,31 @@ def as_array(value: object) -> NDArray[Any]:
 def _as_list(items: Any) -> list[Any]:
     if isinstance(items, set | frozenset):
         return sorted(items, key=label)
-    return [items] if np.ndim(np.asarray(items, object)) == 0 else list(items)
+    if isinstance(items, np.ndarray) and items.ndim == 1:
+        return list(items.tolist())
+    return [items] if np.asarray(items, object).ndim == 0 else list(items)
 
 
 def _by_position(index: Any, values: Sequence[Any]) -> Ints:
     size = len(values)
     if index.dtype == bool and index.ndim == 1 and len(index) <= max(size, 1):
         return np.flatnonzero(np.resize(index, size))
-    if index.ndim > 1 or index.dtype.kind not in "iuf" or (index != np.floor(index)).any():
-        problem = f"{index.tolist()!r} does not select levels"
-    elif (index < 0).any() and (index > 0).any():
+    numbers = index.tolist()
+    is_numeric = index.ndim == 1 and index.dtype.kind in "iuf"
+    if not is_numeric or not all(x % 1 == 0 or math.isinf(x) for x in numbers):
+        problem = f"{numbers!r} does not select levels"
+    elif (least := min([0, *numbers])) < 0 < max([0, *numbers]):
         problem = "Positions to keep and to drop are mixed"
-    elif np.abs(index).max(initial=0) > max(size, 1) or index.max(initial=0) > size:
-        problem = f"There is no level number {label(np.abs(index).max())}"
-    elif (index < 0).any():
-        return np.flatnonzero(np.isin(np.arange(size), -index.astype(int) - 1, invert=True))
-    elif len(np.unique(index)) < len(index):
+    elif -least > max(size, 1) or max([0, *numbers]) > size:
+        problem = f"There is no level number {label(max(map(abs, numbers)))}"
+    elif least < 0:
+        kept = np.ones(size + 2, bool)
+        kept[[-int(x) for x in numbers]] = False
+        return kept[1:-1].nonzero()[0]
+    elif len(set(numbers)) < len(numbers):
         problem = "A position is repeated"
     else:
-        kept: Ints = index[index > 0].astype(int) - 1
-        return kept
+        return np.array([x - 1 for x in numbers if x], int)
     raise ModelError(
         f"{problem}. Numbers are positions, from 1, among the {size:,} levels "
         f"({listing(map(label, values[:12]), 12)}{'...' * (size > 12)}). To give the values "

@@ -12,7 +12,7 @@ import pandas as pd
 
 from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.errors import DataError, ModelError, listing
-from ergmkit.network.attributes.columns import Attribute, columns, in_mode, require_present
+from ergmkit.network.attributes.columns import Attribute, Column, columns
 from ergmkit.network.network import Network
 
 _TREATMENTS = (
@@ -35,7 +35,9 @@ class Quantity:
     @property
     def types(self) -> Ints:
         """Codes that are equal for nodes with the same value."""
-        return np.where(self.own_level, -2, pd.factorize(self.values)[0])
+        codes = pd.factorize(self.values)[0]
+        codes[self.own_level] = -2
+        return codes
 
 
 def quantities(
@@ -46,14 +48,13 @@ def quantities(
     `na` treats missing values: "never", "level", "median", "mean" or a number; by default they
     are an error. With a `mode`, the nodes of the other mode are NaN and may lack values.
     """
-    table, among = columns(net, attr, mode), in_mode(net, mode)
-    if na is None:
-        require_present(table, _TREATMENTS)
     found = []
-    for name, column in table.items():
-        values = np.full(net.n, np.nan)
-        values[among] = _filled(_numbers(column), na)
-        found.append(Quantity(str(name), values, np.isnan(values) & among & (na == "level")))
+    for column in columns(net, attr, mode):
+        values, own_level = np.full(net.n, np.nan), np.zeros(net.n, bool)
+        values[column.node] = numbers = _filled(_numbers(column, na), na)
+        if na == "level":
+            own_level[column.node] = np.isnan(numbers)
+        found.append(Quantity(column.name, values, own_level))
     return tuple(found)
 
 
@@ -65,17 +66,25 @@ def quantity(net: Network, attr: Attribute, na: object = None, mode: int | None 
     return first
 
 
-def _numbers(column: pd.Series[Any]) -> Floats:
-    if pd.api.types.is_numeric_dtype(column):
-        values = column.to_numpy(float, na_value=np.nan)
+def _numbers(column: Column, na: object) -> Floats:
+    cells = column.cells
+    values: Floats
+    if cells.dtype.kind in "biuf":
+        is_plain = isinstance(cells, np.ndarray)
+        values = cells.astype(float) if is_plain else cells.to_numpy(float, na_value=np.nan)
     else:
-        single = [cell if isinstance(cell, Real | str | np.bool_) else None for cell in column]
+        single = [cell if isinstance(cell, Real | str | np.bool_) else None for cell in cells]
         values = pd.to_numeric(pd.Series(single), errors="coerce").to_numpy(float, na_value=np.nan)
-    if len(odd := column[column.notna().to_numpy() & ~np.isfinite(values)]):
+    if (finite := np.isfinite(values)).all():
+        return values
+    if na is None:
+        column.require_present(_TREATMENTS)
+    if (odd := ~finite & ~pd.isna(cells)).any():
         raise DataError(
             f"The attribute {column.name!r} must hold finite numbers, but has "
-            f"{listing(map(repr, odd.tolist()), 3)} at the nodes {listing(odd.index, 3)}. Correct "
-            "those, or use a term for categories."
+            f"{listing(map(repr, cells[odd].tolist()), 3)} at the nodes "
+            f"{listing(column.ids[column.node[odd]], 3)}. Correct those, or use a term for "
+            "categories."
         )
     return values
 
