@@ -31,6 +31,7 @@ from ergmkit.network.attributes.limits import (
 from ergmkit.network.attributes.quantities import Quantity, quantities, quantity
 from ergmkit.network.bounds import UNBOUNDED, DegreeBounds
 from ergmkit.network.dyads import DyadSet
+from ergmkit.network.integers import joint_ranks
 from ergmkit.network.network import Network
 from ergmkit.sampling.queries import changes_from_empty
 
@@ -87,6 +88,7 @@ __all__ = [
     "describe_cells",
     "dyadic_covariate",
     "in_mode",
+    "joint_ranks",
     "label",
     "listing",
     "positions",

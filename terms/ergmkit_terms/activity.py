@@ -1,11 +1,8 @@
 """Main effects: what each end of a tie adds by its own attributes."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ergmkit.plugin import (
-    MISSING_LABEL,
     Attribute,
     BoundTerm,
     Categories,
@@ -46,7 +43,7 @@ def level_counts(stem: str, side: Side, groups: Categories) -> BoundTerm:
 
 
 def _sum_of(name: str, side: Side, x: Quantity) -> BoundTerm:
-    values = np.where(x.own_level, 1, np.nan_to_num(x.values))
+    values = np.where(np.isnan(x.values), x.own_level, x.values)
     kernel = LIBRARY.kernel(
         "node_sums",
         ends=side.ends,
@@ -54,8 +51,7 @@ def _sum_of(name: str, side: Side, x: Quantity) -> BoundTerm:
         stat=x.own_level,
         value=values,
     )
-    term = BoundTerm((name,), kernel, independent=True, node_types=x.types)
-    return replace(term, names=(name, f"{name}.{MISSING_LABEL}")) if x.own_level.any() else term
+    return BoundTerm(x.stat_names(name), kernel, independent=True, node_types=x.types)
 
 
 def _cov(net: Network, stem: str, side: Side, attr: Attribute, na: object) -> list[BoundTerm]:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 from numbers import Real
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 import numpy as np
 
@@ -21,7 +21,7 @@ DROP_FIRST = _Default(-1)
 
 
 def number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
-    found = float(value) if isinstance(value, Real) and not isinstance(value, bool) else math.nan
+    found = float(value) if _is_number(value) else math.nan
     if not (least <= found <= most and math.isfinite(found)):
         span = f" from {least:g} to {most:g}" if most < math.inf else f" of at least {least:g}"
         span = span if least > -math.inf else ""
@@ -36,23 +36,29 @@ def whole_numbers(
     require_few_statistics(len(value) if isinstance(value, range) else 0)
     given = np.array(value, object, ndmin=1)
     require_few_statistics(given.size)
-    numeric = all(isinstance(item, Real) and not isinstance(item, bool) for item in given)
-    found = given.astype(float) if numeric else np.array([np.nan])
-    valid = (found >= least) & (found == np.floor(found)) & (unbounded | np.isfinite(found))
-    if not (len(found) and valid.all()):
+    items = given.tolist()
+    if not (items and all(_is_whole(item, unbounded) and item >= least for item in items)):
         raise ModelError(f"`{name}` must hold whole numbers of at least {least}, not {value!r}.")
-    return found
+    return given.astype(float)
+
+
+def _is_number(value: object) -> TypeGuard[float]:
+    return isinstance(value, int | float | Real) and not isinstance(value, bool)
+
+
+def _is_whole(value: object, unbounded: bool) -> bool:
+    return _is_number(value) and (float(value).is_integer() or (unbounded and value == math.inf))
 
 
 def distinct_numbers(name: str, value: WholeNumbers, least: int = 0) -> Floats:
     found = whole_numbers(name, value, least)
-    if len(np.unique(found)) < len(found):
+    if len(set(found.tolist())) < len(found):
         raise ModelError(f"`{name}` holds a number twice. Give each once.")
     return found
 
 
 def whole_number(name: str, value: object, least: int = 0) -> int:
-    first, *others = whole_numbers(name, value, least)
+    first, *others = whole_numbers(name, value, least).tolist()
     if others:
         raise ModelError(f"`{name}` must be one whole number, not {value!r}.")
     return int(first)
@@ -79,8 +85,8 @@ def levels_or_base(levels: Levels, base: WholeNumbers, default: Levels = DROP_FI
     """R's older `base` gives the positions to drop, 0 for none; `levels` overrides it."""
     if levels is not default:
         return levels
-    dropped = whole_numbers("base", 0 if base is None else base)
-    return -dropped if dropped.any() else True
+    dropped = [] if base is None else whole_numbers("base", base).tolist()
+    return [-position for position in dropped] if any(dropped) else True
 
 
 def without_attribute(name: str, **options: object) -> None:

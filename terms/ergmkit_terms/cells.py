@@ -30,19 +30,26 @@ def table_term(
     both_ways: bool = False,
 ) -> BoundTerm:
     """A tie adds 1, or a `weight`, to `stat[row[tail], column[head]]`. Codes of -1 add nothing."""
-    before = ((1, 0), (1, 0))
+    row, column = row.astype(np.int64) + 1, column + 1
     kernel = LIBRARY.kernel(
         "mixing_table",
         n_columns=stat.shape[1] + 1,
         both_ways=both_ways,
         is_weighted=weight is not None,
-        row=row + 1,
-        column=column + 1,
-        stat=np.pad(stat, before, constant_values=-1),
-        weight=[] if weight is None else np.pad(weight, before),
+        row=row,
+        column=column,
+        stat=_bordered(stat, -1),
+        weight=[] if weight is None else _bordered(weight, 0),
     )
-    types = (row.astype(np.int64) + 1) * (stat.shape[1] + 1) + column + 1
+    types = row * (stat.shape[1] + 1) + column
     return BoundTerm(tuple(names), kernel, independent=True, node_types=types)
+
+
+def _bordered(table: Ints | Floats, value: int) -> Ints | Floats:
+    """With a first row and column for the nodes that are in no level."""
+    larger = np.full((table.shape[0] + 1, table.shape[1] + 1), value, table.dtype)
+    larger[1:, 1:] = table
+    return larger
 
 
 @dataclass(frozen=True)

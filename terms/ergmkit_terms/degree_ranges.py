@@ -28,12 +28,11 @@ def _named_ranges(
         raise ModelError(
             "`from` and `to` must have the same length, unless one is a single number."
         )
-    low, high = np.broadcast_arrays(low, high)
+    pairs = [(float(a), float(b)) for a, b in np.broadcast(low, high)]
     ranges = {
-        f"{side.prefix}deg{a:.0f}{'+' if np.isinf(b) else f'to{b:.0f}'}": (a, b)
-        for a, b in zip(low, high, strict=True)
+        f"{side.prefix}deg{a:.0f}{'+' if b == math.inf else f'to{b:.0f}'}": (a, b) for a, b in pairs
     }
-    if (low >= high).any() or len(ranges) < len(low):
+    if any(a >= b for a, b in pairs) or len(ranges) < len(pairs):
         raise ModelError("Each `from` must be less than its `to`, and no range may be repeated.")
     return ranges
 

@@ -45,12 +45,17 @@ def degree_term(
     at_zero: Floats | None = None,
 ) -> BoundTerm:
     """The sum over nodes of a function of degree, with a set of statistics for each of `groups`."""
-    n_groups = 1 if groups is None else len(groups.labels)
-    codes = np.where(side.nodes(net), 0 if groups is None else groups.codes, -1)
-    first = np.where(codes < 0, -1, codes * (len(names) // max(n_groups, 1)))
+    counted, empty = side.nodes(net), None
+    if groups is None:
+        first = counted.astype(np.int32) - 1
+        if at_zero is not None:
+            empty = at_zero * np.count_nonzero(counted)
+    else:
+        codes, n_groups = np.where(counted, groups.codes, -1), len(groups.labels)
+        first = codes * max(len(names) // max(n_groups, 1), 1)  # negative for no statistics
+        if at_zero is not None:
+            empty = (np.bincount(codes + 1, minlength=n_groups + 1)[1:, None] * at_zero).ravel()
     kernel = LIBRARY.kernel("weighted_degree", **steps.inputs(), ends=side.ends, first=first)
-    sizes = np.bincount(codes[codes >= 0], minlength=n_groups)
-    empty = None if at_zero is None else np.outer(sizes, at_zero).ravel()
     return BoundTerm(names, kernel, empty, closure=False)
 
 
@@ -109,7 +114,7 @@ def _degree(
     na: object,
 ) -> BoundTerm:
     stem = side.prefix + ("degree" if by is None else "deg")
-    ranges = {f"{stem}{k:.0f}": (k, k + 1) for k in distinct_numbers("d", d)}
+    ranges = {f"{stem}{k:.0f}": (k, k + 1) for k in distinct_numbers("d", d).tolist()}
     return nodes_in_ranges(net, side, ranges, by, homophily, levels, na, joint=".")
 
 

@@ -1,5 +1,6 @@
 """Differences in a numeric attribute between the ends of a tie."""
 
+import math
 from dataclasses import replace
 
 import numpy as np
@@ -33,7 +34,7 @@ def _difference(
     net: Network, name: str, x: Quantity, action: str, power: float = 1, below: float = 0
 ) -> BoundTerm:
     positive, negative = choice("sign_action", action, _SIGN_ACTIONS)
-    if power * np.log10(2 * np.nanmax(np.abs(x.values), initial=0.5)) > _MOST_DIGITS:
+    if power * math.log10(2 * _largest(x.values, 0.5)) > _MOST_DIGITS:
         raise ModelError(f"Differences in {x.name!r} overflow at this power. Rescale it.")
     by_position = not net.directed and not net.is_bipartite and action != "abs"
     kernel = LIBRARY.kernel(
@@ -45,15 +46,17 @@ def _difference(
         below=below,
         by_position=by_position,
     )
-    names = (name, f"{name}.{MISSING_LABEL}") if x.own_level.any() else (name,)
-    types = None if by_position else x.types
+    names, types = x.stat_names(name), None if by_position else x.types
     return BoundTerm(names, kernel, independent=True, node_types=types, by_position=by_position)
 
 
 def _decimals(values: Floats) -> int:
     """The decimals that differences are good to: rounded to these, 0.3 − 0.1 equals 0.2."""
-    largest = np.nanmax(np.abs(values), initial=1e-200)
-    return 14 - int(np.ceil(np.log10(largest)))
+    return 14 - math.ceil(math.log10(_largest(values, 1e-200)))
+
+
+def _largest(values: Floats, least: float) -> float:
+    return float(np.fmax.reduce(np.abs(values), initial=least))
 
 
 @define_term(examples=('absdiff("score")', 'absdiff("score", pow=2)'))

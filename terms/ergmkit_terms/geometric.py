@@ -37,7 +37,9 @@ def gains(decay: float, most: int) -> Floats:
     """The weight gained as a count rises from 0, 1, ..., `most`, cut short once it vanishes."""
     ratio = -math.expm1(-decay)
     needed = 1 if ratio == 0 else most if ratio == 1 else math.ceil(-45 / math.log(ratio))
-    return np.append(ratio ** np.arange(min(needed, most + 1)), 0.0)
+    powers = ratio ** np.arange(min(needed, most + 1) + 1.0)
+    powers[-1] = 0
+    return powers
 
 
 def weights(decay: float, counts: Floats) -> tuple[Floats, Floats]:
@@ -106,7 +108,9 @@ def curved(
         knot_weight=np.sin(angles) * (-1.0) ** np.arange(n_knots),
     )
     names += tuple(f"{stem}#tail{k}" for k in range(1, n_knots + 1))
-    return replace(whole, names=names, kernel=kernel, curve=curve(np.r_[counts, np.exp(log_knots)]))
+    return replace(
+        whole, names=names, kernel=kernel, curve=curve(np.append(counts, np.exp(log_knots)))
+    )
 
 
 def _knots_needed(first: int, last: int) -> int:

@@ -58,16 +58,18 @@ class Pairs:
         return BoundTerm(names, kernel)
 
     def histogram(self, d: WholeNumbers) -> BoundTerm:
-        wanted = distinct_numbers("d", d)
-        possible = np.flatnonzero(wanted <= self.most)
-        stat_of = np.full(int(wanted[possible].max(initial=0)) + 2, -1)
-        stat_of[wanted[possible].astype(int)] = possible
+        wanted = distinct_numbers("d", d).tolist()
+        possible = {int(count): k for k, count in enumerate(wanted) if count <= self.most}
+        stat_of = np.full(max(possible, default=0) + 2, -1)
+        stat_of[list(possible)] = list(possible.values())
         term = self.term(tuple(f"{self.stem}{k:.0f}" for k in wanted), stat_of=stat_of)
-        return replace(term, empty=(wanted == 0) * float(self.count))
+        if 0 not in possible:
+            return term
+        return replace(term, empty=[float(self.count) * (k == 0) for k in wanted])
 
     def geometric(self, decay: float | None, fixed: bool | None, cutoff: int) -> BoundTerm:
         if (value := fixed_value("decay", decay, fixed)) is not None:
-            weight = np.r_[0, gains(value, self.most)[:-1].cumsum()]
+            weight = np.concatenate([[0.0], gains(value, self.most)[:-1].cumsum()])
             return self.term((f"gw{self.stem}.fixed.{label(value)}",), weight)
         return curved(
             self.stem,

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Literal
 
+import numpy as np
+
 from ergmkit.plugin import Bools, Network, in_mode
 
 OUT, IN, BOTH = 1, 2, 3  # as in ergmkit.h
@@ -29,7 +31,7 @@ class Side:
 
     def most_ties(self, net: Network) -> int:
         """The highest degree that a node of this side can have."""
-        return max(net.n - (1 if self.mode is None else int(self.nodes(net).sum())), 0)
+        return max(net.n - (1 if self.mode is None else int(np.count_nonzero(self.nodes(net)))), 0)
 
 
 EITHER = Side("", BOTH)

@@ -23,7 +23,7 @@ def _stars(
 ) -> BoundTerm:
     sizes = distinct_numbers("k", k, 1)
     steps = Steps.of_subsets(sizes, side.most_ties(net))
-    names = tuple(f"{side.prefix or 'k'}star{size:.0f}" for size in sizes)
+    names = tuple(f"{side.prefix or 'k'}star{size:.0f}" for size in sizes.tolist())
     return optionally_within(net, degree_term(net, side, names, steps), attr, False, levels, na)
 
 

@@ -11,31 +11,34 @@ from ergmkit.plugin import MOST_TABLE_ENTRIES, Floats, Ints, LimitError
 
 @dataclass(frozen=True, eq=False)
 class Steps:
-    """As the count rises from `row[k]`, statistic `stat[k]` gains `value[k]`.
+    """As the count rises from r, `stat[k]` gains `value[k]` for k in `start[r]:start[r + 1]`.
 
-    The last of the `n_rows` rows stands for all larger counts. This is `steps` in kernel.h.
+    The last row stands for all larger counts. This is `steps` in kernel.h.
     """
 
-    n_rows: int
-    row: Ints
+    start: Ints
     stat: Ints
     value: Floats
 
     @staticmethod
     def of_gains(gains: Floats | list[float]) -> Steps:
         """From a table of counts × statistics, or one column of it."""
-        table = np.reshape(gains, (len(gains), -1))
-        row, stat = np.nonzero(table)
-        return Steps(len(table), row, stat, table[row, stat])
+        cells = np.asarray(gains).ravel()
+        width, places = len(cells) // len(gains), (cells != 0).nonzero()[0]
+        row = places // max(width, 1)
+        start = np.bincount(row + 1, minlength=len(gains) + 1).cumsum()
+        return Steps(start, places - row * width, cells[places])
 
     @staticmethod
     def of_ranges(low: Floats, high: Floats, most: int) -> Steps:
         """Statistic k is 1 while low[k] ≤ count < high[k]. No count passes `most`."""
-        edges, stat = np.r_[low, high], np.tile(np.arange(len(low)), 2)
-        crossed = (edges > 0) & (edges <= most)
-        row = edges[crossed].astype(int) - 1
-        value = np.repeat([1.0, -1.0], len(low))[crossed]
-        return Steps(row.max(initial=-1) + 2, row, stat[crossed], value)
+        edges = np.concatenate([low, high])
+        order = edges.argsort(kind="stable")
+        edges = edges[order]
+        crossed = slice(*edges.searchsorted((0, most), "right").tolist())
+        edges, order = edges[crossed], order[crossed]
+        start = edges.searchsorted(np.arange(edges[-1] + 2 if len(edges) else 2), "right")
+        return Steps(start, order % len(low), np.where(order < len(low), 1.0, -1.0))
 
     @staticmethod
     def of_histogram(size: int) -> Steps:
@@ -46,21 +49,22 @@ class Steps:
     @staticmethod
     def of_subsets(sizes: Floats, most: int) -> Steps:
         """Statistic k is the number of ways to choose sizes[k] of the count."""
-        largest = int(sizes[sizes <= most].max(initial=0))
+        place = {int(size): k for k, size in enumerate(sizes.tolist()) if size <= most}
+        largest = max(place, default=0)
         if max(largest, len(sizes)) * most > MOST_TABLE_ENTRIES:
             raise LimitError(
                 f"Such stars need a table of over {MOST_TABLE_ENTRIES:,} numbers on this many "
                 "nodes. Use fewer and smaller stars, or a geometrically weighted term."
             )
         gains, choices = np.zeros((most + 1, len(sizes))), np.ones(most + 1)
-        for size in range(1, largest + 1):
-            gains[:, sizes == size] = choices[:, None]
-            with np.errstate(over="ignore"):
-                choices = np.r_[0, choices[:-1].cumsum()]  # Pascal's rule keeps them exact
+        with np.errstate(over="ignore"):
+            for size in range(1, largest + 1):  # `choices` begins at the count size − 1
+                if size > 1:
+                    choices = choices[:-1].cumsum()  # Pascal's rule keeps them exact
+                if size in place:
+                    gains[size - 1 :, place[size]] = choices
         return Steps.of_gains(gains)
 
     def inputs(self) -> dict[str, object]:
-        order = np.argsort(self.row, kind="stable")
-        start = np.searchsorted(self.row[order], np.arange(self.n_rows + 1))
-        stat, value = self.stat[order], self.value[order]
-        return {"n_rows": self.n_rows, "start": start, "stat": stat, "value": value}
+        start = self.start
+        return {"n_rows": len(start) - 1, "start": start, "stat": self.stat, "value": self.value}

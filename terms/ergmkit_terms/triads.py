@@ -8,6 +8,7 @@ import numpy as np
 
 from ergmkit.plugin import (
     BoundTerm,
+    Floats,
     Levels,
     ModelError,
     Network,
@@ -25,7 +26,6 @@ _TYPES = "003 012 102 021D 021U 021C 111D 111U 030T 030C 201 120D 120U 120C 210 
 _UNDIRECTED_TYPES = ["003", "102", "201", "300"]
 
 
-@cache
 def _type_of(first: int, second: int, third: int) -> str:
     """The type of a triad, from the relations of its pairs (0, 1), (0, 2) and (1, 2)."""
     relations = {(0, 1): first, (0, 2): second, (1, 2): third}
@@ -42,18 +42,26 @@ def _type_of(first: int, second: int, third: int) -> str:
     return code
 
 
-def _census(net: Network, statistics: Mapping[str, Sequence[str]]) -> BoundTerm:
-    """Each named statistic counts the triads of its listed types."""
-    counted = {t: np.array([t in types for types in statistics.values()], float) for t in _TYPES}
-    gains = np.zeros((32, len(statistics)))
+@cache
+def _type_gains(directed: bool) -> Floats:
+    """For each row of the kernel's table, +1 for the type that a tie makes and −1 for the old."""
+    gains = np.zeros((32, len(_TYPES)))
     for row in range(32):
         before, to_tail, to_head = IN * (row // 16), row // 4 % 4, row % 4
-        after = before | (OUT if net.directed else BOTH)
-        gains[row] = (
-            counted[_type_of(after, to_tail, to_head)] - counted[_type_of(before, to_tail, to_head)]
-        )
-    kernel = LIBRARY.kernel("triad_types", **Steps.of_gains(gains).inputs())
-    return BoundTerm(tuple(statistics), kernel, counted["003"] * float(math.comb(net.n, 3)))
+        for way, sign in ((before | (OUT if directed else BOTH), 1), (before, -1)):
+            gains[row, _TYPES.index(_type_of(way, to_tail, to_head))] += sign
+    return gains
+
+
+def _census(net: Network, statistics: Mapping[str, Sequence[str]]) -> BoundTerm:
+    """Each named statistic counts the triads of its listed types."""
+    counted = np.zeros((len(_TYPES), len(statistics)))
+    for k, types in enumerate(statistics.values()):
+        for name in types:
+            counted[_TYPES.index(name), k] = 1
+    steps = Steps.of_gains(_type_gains(net.directed) @ counted)
+    kernel = LIBRARY.kernel("triad_types", **steps.inputs())
+    return BoundTerm(tuple(statistics), kernel, counted[0] * float(math.comb(net.n, 3)))
 
 
 @define_term(examples=("triadcensus", "triadcensus(c(0, 2))"))
@@ -70,16 +78,15 @@ def triadcensus(net: Network, levels: Levels = None) -> BoundTerm:
     labels = _TYPES if net.directed else ["0", "1", "2", "3"]
     if levels is None:
         levels = range(1, len(types))
-    if as_array(levels).dtype.kind in "iuf":
-        known = np.isin(levels, np.arange(len(types)))
-        levels = np.asarray(levels) + 1 if known.all() else "none"
+    if (numbers := as_array(levels)).dtype.kind in "iuf":
+        levels = numbers + 1 if set(numbers.ravel().tolist()) <= set(range(len(types))) else "none"
     picked = positions(levels, labels)
     if (picked < 0).any() or not len(picked):
         raise ModelError(
             f"`levels` must hold numbers from 0 to {len(types) - 1}, or some of the names "
             f"{listing(labels, 16)}."
         )
-    return _census(net, {f"triadcensus.{labels[k]}": [types[k]] for k in picked})
+    return _census(net, {f"triadcensus.{labels[k]}": [types[k]] for k in picked.tolist()})
 
 
 @define_term(examples=("balance",))

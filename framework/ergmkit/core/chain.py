@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import weakref
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from numpy.typing import ArrayLike
 from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.core.instance import Instances, finite
 from ergmkit.core.native import ffi, lib, pointer
-from ergmkit.core.pacing import Pacer
+from ergmkit.core.pacing import FIRST_DYADS, Pacer
 from ergmkit.core.pairs import engine_dyads
 from ergmkit.core.plan import Plan
 from ergmkit.errors import LimitError, ModelError
@@ -34,6 +35,17 @@ class Tally:
     vetoed: int
 
 
+def _words(seed: np.random.SeedSequence | int) -> list[int]:
+    words: list[int] = np.random.PCG64(seed).random_raw(2).tolist()
+    return words
+
+
+@cache
+def _first_words() -> list[int]:
+    """Most chains only answer questions, and seeding would be a third of their cost."""
+    return _words(0)
+
+
 def _release(handle: Any, instances: Instances, *_still_needed: object) -> None:
     instances.tear_down()
     lib.ek_chain_free(handle)
@@ -49,8 +61,8 @@ class Chain:
         made = [self._instances.of_term(term) for term in plan.all_terms]
         made += [self._instances.of_rule(kernel) for kernel in plan.space.kernels]
         table = ffi.new("ek_instance *[]", made)
-        words = np.random.default_rng(seed).integers(2**64, size=2, dtype=np.uint64)
-        self.handle = lib.ek_chain_new(plan.struct, table, *words.tolist())
+        words = _first_words() if seed == 0 else _words(seed)
+        self.handle = lib.ek_chain_new(plan.struct, table, *words)
         if not self.handle:
             raise MemoryError("There is not enough memory for another chain.")
         weakref.finalize(self, _release, self.handle, self._instances, plan, table).atexit = False
@@ -86,7 +98,7 @@ class Chain:
     def toggle(self, pairs: ArrayLike) -> None:
         """Flip each dyad in turn, whatever the constraints say."""
         dyads = self._dyads(pairs)
-        for part in Pacer().chunks(len(dyads)):
+        for part in Pacer(FIRST_DYADS).chunks(len(dyads)):
             self.check(lib.ek_chain_toggle(self.handle, len(dyads[part]), pointer(dyads[part])))
 
     def move_to(self, ties: ArrayLike) -> None:
@@ -125,10 +137,11 @@ class Chain:
 
     def weigh(self, eta: Floats) -> None:
         """Set the weight of each statistic; they may be infinite."""
-        weights = np.clip(np.asarray(eta, float), -_INFINITE_WEIGHT, _INFINITE_WEIGHT)
-        if weights.shape != (self.plan.n_stats,) or np.isnan(weights).any():
+        weights = np.minimum(np.maximum(eta, -_INFINITE_WEIGHT, dtype=float), _INFINITE_WEIGHT)
+        if weights.shape != (self.plan.n_stats,) or np.count_nonzero(np.isnan(weights)):
             raise ModelError(f"A chain needs {self.plan.n_stats} weights, not {eta}.")
-        weights = np.concatenate([weights, self.plan.hidden_weights])
+        if len(self.plan.hidden_weights):
+            weights = np.concatenate([weights, self.plan.hidden_weights])
         lib.ek_chain_weigh(self.handle, pointer(weights))
         self._weighed = True
 
@@ -157,7 +170,9 @@ class Chain:
             ahead = max(0, rows - self._pacer.size)  # only a chunk of one draw can be too long
             self.advance(ahead)
             self._run(len(out[part]), rows - ahead, singles, probes, pointer(out[part]))
-        return self.finite(np.delete(out, slice(self.plan.n_stats, self.plan.struct.n_stats), 1))
+        if len(self.plan.hidden_weights):
+            out = np.delete(out, slice(self.plan.n_stats, self.plan.struct.n_stats), 1)
+        return self.finite(out)
 
     def _run(self, draws: int, rows: int, singles: int, probes: bool, out: Any) -> None:
         if not self._weighed:
@@ -170,7 +185,7 @@ class Chain:
             )
 
     def _ask(self, function: Any, dyads: Ints, out: Floats | Bools) -> None:
-        for part in Pacer().chunks(len(dyads)):
+        for part in Pacer(FIRST_DYADS).chunks(len(dyads)):
             some = dyads[part]
             self.check(function(self.handle, len(some), pointer(some), pointer(out[part])))
 

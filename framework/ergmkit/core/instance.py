@@ -62,7 +62,12 @@ class Instances:
         stat, value = memory.new("int32_t[]", 2 * n_stats), memory.new("double[]", n_stats)
         instance = memory.new("ek_instance *")
         instance.kernel, instance.inputs = descriptor, self._pack(descriptor, kernel, label)
-        instance.changes = {"n_stats": n_stats, "stat": stat, "slot": stat + n_stats, "value": value}
+        instance.changes = {
+            "n_stats": n_stats,
+            "stat": stat,
+            "slot": stat + n_stats,
+            "value": value,
+        }
         self._made.append((instance, kernel, label))
         return instance
 

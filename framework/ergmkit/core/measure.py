@@ -7,7 +7,7 @@ import numpy as np
 from ergmkit.arrays import Floats
 from ergmkit.core.instance import Instances, finite
 from ergmkit.core.native import ffi, lib, pointer
-from ergmkit.core.pacing import Pacer
+from ergmkit.core.pacing import FIRST_DYADS, Pacer
 from ergmkit.core.pairs import engine_dyads
 from ergmkit.model.term import BoundTerm, empty_statistics
 from ergmkit.network.network import Network
@@ -24,7 +24,7 @@ def measure(terms: Sequence[BoundTerm], net: Network) -> Floats:
     replay.needs_ties = not all(term.independent for term in terms)
     try:
         instances.check(lib.ek_replay_start(replay, net.n, net.directed, mode))
-        for part in Pacer(256).chunks(len(ties)):
+        for part in Pacer(FIRST_DYADS).chunks(len(ties)):
             instances.check(lib.ek_replay_ties(replay, part.stop - part.start, pointer(ties[part])))
     finally:
         instances.tear_down()

@@ -7,6 +7,7 @@ from concurrent.futures import CancelledError
 from contextvars import ContextVar
 
 CHUNK_SECONDS = 0.05
+FIRST_DYADS = 256  # in the first chunk of work that goes dyad by dyad
 
 # Python delivers Ctrl-C to the main thread alone; workers watch this event instead.
 cancellation: ContextVar[threading.Event | None] = ContextVar("cancellation", default=None)

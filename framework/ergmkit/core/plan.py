@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,7 @@ from ergmkit.model.constraint import Space
 from ergmkit.model.term import BoundTerm, empty_statistics
 from ergmkit.network.bounds import DegreeBounds
 from ergmkit.network.dyads import DyadSet
+from ergmkit.network.integers import ranks
 from ergmkit.network.network import Network
 
 MOST_CLASSES = 256  # the engine keeps a class in a byte
@@ -24,17 +26,21 @@ def node_classes(
     terms: Sequence[BoundTerm], net: Network, most: int = MOST_CLASSES
 ) -> tuple[Ints, Bools]:
     """At most `most` classes of nodes, and the terms whose changes they determine."""
-    classes = np.unique(np.zeros(net.n) if net.mode is None else net.mode, return_inverse=True)[1]
-    tabled = np.zeros(len(terms), bool)
-    codes = {
-        k: np.unique(term.node_types, return_inverse=True)[1]
+    classes = np.zeros(net.n, np.intp) if net.mode is None else ranks(net.mode)[0]
+    tabled, is_plain = np.zeros(len(terms), bool), net.mode is None
+    ranked = {
+        k: ranks(np.asarray(term.node_types))
         for k, term in enumerate(terms)
         if term.independent and term.node_types is not None
     }
-    for k in sorted(codes, key=lambda k: codes[k].max(initial=0)):
-        kinds, joint = np.unique(classes * net.n + codes[k], return_inverse=True)
-        if len(kinds) <= most:
-            classes, tabled[k] = joint, True
+    for k in sorted(ranked, key=lambda k: ranked[k][1]):
+        codes, count = ranked[k]
+        if count > 1:
+            codes, count = (codes, count) if is_plain else ranks(classes * count + codes)
+            if count > most:
+                continue
+            classes, is_plain = codes, False
+        tabled[k] = True
     return classes, tabled
 
 
@@ -54,8 +60,8 @@ class Plan:
         # A noisy observation's weights follow the model's terms, unseen by the chain's users.
         self.all_terms = (*terms, *(term for term, _ in self.space.log_weights))
         self.hidden_weights = np.array([weight for _, weight in self.space.log_weights], float)
-        first_stat = np.cumsum([0, *(len(term.names) for term in self.all_terms)])
-        self.n_stats = int(first_stat[len(terms)])
+        first_stat = [0, *accumulate(len(term.names) for term in self.all_terms)]
+        self.n_stats = first_stat[len(terms)]
         self.empty = empty_statistics(terms)
 
         self._memory = memory = Memory()
@@ -65,7 +71,7 @@ class Plan:
             "directed": net.directed,
             "closure": net.mode is None and any(t.closure and not t.independent for t in terms),
             "mode": ffi.NULL if net.mode is None else memory.array(net.mode, np.uint8),
-            "n_stats": int(first_stat[-1]),
+            "n_stats": first_stat[-1],
             "n_terms": len(self.all_terms),
             "n_rules": len(self.space.kernels),
             "n_bounds": len(bounds),
@@ -73,7 +79,7 @@ class Plan:
             "free": self._dyads(self.free),
             "notable": self._notable(),
             "bounds": memory.new("ek_bounds[]", bounds),
-            "mix": asdict(self.mix),
+            "mix": vars(self.mix),
         }
         self.struct = memory.new("ek_plan *", fields | self._classes() | self._rows())
 
@@ -83,14 +89,14 @@ class Plan:
         return int(self.struct.n_senders)
 
     def _classes(self) -> dict[str, Any]:
-        classes, tabled = node_classes(self.all_terms, self.net)
-        sizes = np.bincount(classes)
+        classes, self.tabled = node_classes(self.all_terms, self.net)
+        start = np.bincount(classes + 1, minlength=1).cumsum()
         return {
-            "n_classes": len(sizes),
-            "tabled": self._memory.array(tabled, np.uint8),
+            "n_classes": len(start) - 1,
+            "tabled": self._memory.array(self.tabled, np.uint8),
             "class_of": self._memory.array(classes, np.uint8),
-            "class_start": self._memory.array(np.r_[0, sizes.cumsum()], np.int32),
-            "class_members": self._memory.array(np.argsort(classes, kind="stable"), np.int32),
+            "class_start": self._memory.array(start, np.int32),
+            "class_members": self._memory.array(classes.argsort(kind="stable"), np.int32),
         }
 
     def _rows(self) -> dict[str, Any]:
@@ -99,14 +105,17 @@ class Plan:
         if net.mode is not None:
             sends &= net.mode == 0
         elif not net.directed:
-            sends &= whole | (sizes > whole.sum())  # whole rows already cover the others' dyads
+            sends &= whole | (
+                sizes > np.count_nonzero(whole)
+            )  # whole rows already cover the others' dyads
         pinned = np.zeros(net.n, bool)
         for bounds in self.space.bounds:
             pinned |= bounds.low.any(axis=1) & (bounds.side == "out" or not net.directed)
+        (senders,) = sends.nonzero()
         return {
-            "n_senders": int(sends.sum()),
-            "free_share": sizes[sends].mean() / net.n if sends.any() else 1,
-            "senders": self._memory.array(np.flatnonzero(sends), np.int32),
+            "n_senders": len(senders),
+            "free_share": sizes[senders].sum() / len(senders) / net.n if len(senders) else 1,
+            "senders": self._memory.array(senders, np.int32),
             "whole_row": self._memory.array(whole, np.uint8),
             "pinned_row": self._memory.array(pinned, np.uint8),
         }
@@ -125,10 +134,10 @@ class Plan:
         fields = {
             "pattern_of": array(dyads.pattern_of, np.int32),
             "listed": array(np.concatenate([np.empty(0, int), *lists]), np.int32),
-            "listed_start": array(np.cumsum([0, *map(len, lists)]), np.int64),
+            "listed_start": array([0, *accumulate(map(len, lists))], np.int64),
             "inverted": array([pattern.inverted for pattern in dyads.patterns], np.uint8),
             "flips": array(heads, np.int32),
-            "flip_start": array(np.searchsorted(tails, np.arange(dyads.n + 1)), np.int64),
+            "flip_start": array(np.bincount(tails + 1, minlength=dyads.n + 1).cumsum(), np.int64),
         }
         return self._memory.new("ek_dyads *", fields)
 
@@ -137,7 +146,7 @@ class Plan:
         return {
             "n_groups": len(bounds.labels),
             "incoming": bounds.side == "in",
-            "group_start": array(np.r_[0, bounds.groups.sum(axis=1).cumsum()], np.int32),
+            "group_start": array(np.append(0, bounds.groups.sum(axis=1).cumsum()), np.int32),
             "groups": array(np.nonzero(bounds.groups)[1], np.int32),
             "low": array(bounds.low, np.int32),
             "high": array(bounds.high, np.int32),

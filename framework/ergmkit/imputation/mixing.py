@@ -12,7 +12,8 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from ergmkit.arrays import Bools, Floats, Ints
-from ergmkit.network.dyads import dyad_keys, in_sorted
+from ergmkit.network.dyads import dyad_keys
+from ergmkit.network.integers import in_sorted
 from ergmkit.network.network import Network
 
 _FEWEST_STAYS = 8  # a tie that outlasts fewer draws cannot be shown to be slow

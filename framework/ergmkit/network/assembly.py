@@ -9,7 +9,8 @@ import pandas as pd
 
 from ergmkit.arrays import Ints
 from ergmkit.errors import DataError, listing
-from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs, sorted_unique
+from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs
+from ergmkit.network.integers import sorted_unique
 from ergmkit.network.network import Network
 from ergmkit.network.notices import notify
 from ergmkit.network.selection import Selection, attribute, selected

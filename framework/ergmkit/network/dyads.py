@@ -10,25 +10,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ergmkit.arrays import Bools, Ints
+from ergmkit.network.integers import in_sorted, ranks, sorted_unique
 
 _NONE: Ints = np.empty(0, np.int64)
-
-
-def in_sorted(haystack: Ints, needles: Ints) -> Bools:
-    if not len(haystack):
-        return np.zeros(np.shape(needles), bool)
-    found: Bools = haystack.take(np.searchsorted(haystack, needles), mode="clip") == needles
-    return found
-
-
-def sorted_unique(*arrays: Ints) -> Ints:
-    """As `np.unique` of them all, which hashes, and takes many times longer."""
-    values = np.concatenate(arrays)
-    values.sort()
-    is_new = np.empty(len(values), bool)
-    is_new[:1], is_new[1:] = True, values[1:] != values[:-1]
-    distinct: Ints = values[is_new]
-    return distinct
 
 
 def dyad_keys(n: int, pairs: ArrayLike) -> Ints:
@@ -38,7 +22,9 @@ def dyad_keys(n: int, pairs: ArrayLike) -> Ints:
 
 
 def key_pairs(n: int, keys: Ints) -> Ints:
-    return np.column_stack(np.divmod(keys, max(n, 1))).astype(np.int32)
+    pairs = np.empty((len(keys), 2), np.int32)
+    pairs[:, 0], pairs[:, 1] = np.divmod(keys, max(n, 1))
+    return pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -73,7 +59,7 @@ class DyadSet:
 
     @staticmethod
     def all(n: int) -> DyadSet:
-        return ~DyadSet.none(n)
+        return DyadSet(np.zeros(n, np.int32), (Pattern(_NONE, True),), _NONE)
 
     @staticmethod
     def from_pairs(n: int, pairs: ArrayLike, *, symmetric: bool = False) -> DyadSet:
@@ -103,13 +89,17 @@ class DyadSet:
 
     def __len__(self) -> int:
         """The number of ordered pairs: twice the number of dyads in a symmetric set."""
+        return self._size
+
+    @cached_property
+    def _size(self) -> int:
         return int(self.row_sizes().sum())
 
     def __repr__(self) -> str:
         return f"<DyadSet of {len(self):,} ordered pairs on {self.n:,} nodes>"
 
     def contains(self, tails: ArrayLike, heads: ArrayLike) -> Bools:
-        tail, head = np.broadcast_arrays(np.asarray(tails, np.int64), np.asarray(heads, np.int64))
+        tail, head = np.asarray(tails, np.int64), np.asarray(heads, np.int64)
         flipped = in_sorted(self.flips, tail * self.n + head)
         found: Bools = (self._in_pattern(tail, head) ^ flipped) & (tail != head)
         return found
@@ -134,10 +124,14 @@ class DyadSet:
         return sizes
 
     def _row_sizes(self, counted: Bools) -> Ints:
-        listed = np.array([counted[pattern.listed].sum() for pattern in self.patterns])
-        sizes = np.where(self._inverted, counted.sum() - listed, listed)[self.pattern_of]
+        listed = np.array([np.count_nonzero(counted[p.listed]) for p in self.patterns], np.int64)
+        sizes: Ints = np.where(self._inverted, np.count_nonzero(counted) - listed, listed)[
+            self.pattern_of
+        ]
         nodes = np.arange(self.n)
         sizes -= self._in_pattern(nodes, nodes) & counted
+        if not len(self.flips):
+            return sizes
         tails, heads = np.divmod(self.flips, max(self.n, 1))
         signs = (1 - 2 * self._in_pattern(tails, heads)) * counted[heads]
         total: Ints = sizes + np.bincount(tails, signs, self.n).astype(np.int64)
@@ -168,7 +162,7 @@ class DyadSet:
     def transposed(self) -> DyadSet:
         kind = np.zeros(self.n, np.int64)
         for pattern in self.patterns:  # split the heads until each kind lies in the same patterns
-            split = np.unique(kind[pattern.listed], return_inverse=True)[1]
+            split = ranks(kind[pattern.listed])[0]
             kind[pattern.listed] = kind.max(initial=0) + 1 + split
         _, examples, pattern_of = np.unique(kind, return_index=True, return_inverse=True)
         nodes = np.arange(self.n)

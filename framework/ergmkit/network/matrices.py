@@ -14,8 +14,9 @@ from ergmkit.errors import DataError
 from ergmkit.network import limits
 from ergmkit.network.assembly import describe_pairs, with_listed_ties, with_unknown_pairs
 from ergmkit.network.columns import as_numbers
-from ergmkit.network.dyads import dyad_keys, in_sorted
+from ergmkit.network.dyads import dyad_keys
 from ergmkit.network.ids import find, locate, texts
+from ergmkit.network.integers import in_sorted
 from ergmkit.network.matrix_cells import Matrix as Matrix
 from ergmkit.network.matrix_cells import grid_matrix
 from ergmkit.network.network import Network

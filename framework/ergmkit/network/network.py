@@ -14,8 +14,9 @@ from numpy.typing import ArrayLike
 from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.errors import DataError, listing
 from ergmkit.network.bounds import DegreeBounds
-from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs, sorted_unique
+from ergmkit.network.dyads import DyadSet, dyad_keys, key_pairs
 from ergmkit.network.ids import locate
+from ergmkit.network.integers import sorted_unique
 from ergmkit.network.values import Values
 
 if TYPE_CHECKING:

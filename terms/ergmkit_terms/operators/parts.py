@@ -6,7 +6,17 @@ from typing import Any
 
 import numpy as np
 
-from ergmkit.plugin import BoundTerm, Curve, Floats, Ints, ModelError, Network, TermsLike, as_terms
+from ergmkit.plugin import (
+    BoundTerm,
+    Curve,
+    Floats,
+    Ints,
+    ModelError,
+    Network,
+    TermsLike,
+    as_terms,
+    joint_ranks,
+)
 from ergmkit_terms import LIBRARY
 
 Parts = Sequence[BoundTerm]
@@ -50,7 +60,7 @@ def joint_types(parts: Parts) -> Ints | None:
     codes = [part.node_types for part in parts if part.independent and part.node_types is not None]
     if len(codes) < len(parts):
         return None
-    return np.unique(np.column_stack(codes), axis=0, return_inverse=True)[1].ravel()
+    return joint_ranks(*codes)
 
 
 def mapped_recompute(
@@ -69,7 +79,7 @@ def joined(parts: Parts) -> BoundTerm:
     return BoundTerm(
         first.names + second.names,
         LIBRARY.kernel("joined_terms", first=first, second=second),
-        empty=np.r_[empty_values(first), empty_values(second)],
+        empty=np.concatenate([empty_values(first), empty_values(second)]),
         independent=first.independent and second.independent,
         node_types=joint_types((first, second)),
         closure=any(part.closure and not part.independent for part in parts),

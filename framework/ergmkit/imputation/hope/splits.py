@@ -14,7 +14,8 @@ from ergmkit.batch.runner import keyed_seed
 from ergmkit.checks import require_choice, share
 from ergmkit.errors import DataError, LimitError, ModelError
 from ergmkit.network.assembly import describe_pairs
-from ergmkit.network.dyads import DyadSet, dyad_keys, in_sorted
+from ergmkit.network.dyads import DyadSet, dyad_keys
+from ergmkit.network.integers import in_sorted
 from ergmkit.network.missingness import nonrespondents
 from ergmkit.network.network import Network
 from ergmkit.sampling.options import whole_number

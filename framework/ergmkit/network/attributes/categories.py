@@ -14,7 +14,7 @@ from ergmkit.network.attributes.coding import Coding, combined
 from ergmkit.network.attributes.columns import Attribute, Column, columns
 from ergmkit.network.attributes.labels import MISSING_LABEL, label
 from ergmkit.network.attributes.levels import SMALLEST, Levels, select
-from ergmkit.network.dyads import sorted_unique
+from ergmkit.network.integers import sorted_unique
 from ergmkit.network.network import Network
 
 _TREATMENTS = (

@@ -14,7 +14,7 @@ from ergmkit.arrays import Ints
 from ergmkit.errors import DataError
 from ergmkit.network.attributes.columns import Column
 from ergmkit.network.attributes.labels import MISSING_LABEL, label
-from ergmkit.network.dyads import sorted_unique
+from ergmkit.network.integers import sorted_unique
 
 _SETS = (set, frozenset, list, tuple)
 

@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from dataclasses import dataclass
 from numbers import Real
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,6 +12,7 @@ import pandas as pd
 from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.errors import DataError, ModelError, listing
 from ergmkit.network.attributes.columns import Attribute, Column, columns
+from ergmkit.network.attributes.labels import MISSING_LABEL
 from ergmkit.network.network import Network
 
 _TREATMENTS = (
@@ -38,6 +38,10 @@ class Quantity:
         codes = pd.factorize(self.values)[0]
         codes[self.own_level] = -2
         return codes
+
+    def stat_names(self, name: str) -> tuple[str, ...]:
+        """The name, and that of the statistic for missing values if there is one."""
+        return (name, f"{name}.{MISSING_LABEL}") if np.count_nonzero(self.own_level) else (name,)
 
 
 def quantities(
@@ -75,7 +79,7 @@ def _numbers(column: Column, na: object) -> Floats:
     else:
         single = [cell if isinstance(cell, Real | str | np.bool_) else None for cell in cells]
         values = pd.to_numeric(pd.Series(single), errors="coerce").to_numpy(float, na_value=np.nan)
-    if (finite := np.isfinite(values)).all():
+    if np.count_nonzero(finite := np.isfinite(values)) == len(values):
         return values
     if na is None:
         column.require_present(_TREATMENTS)
