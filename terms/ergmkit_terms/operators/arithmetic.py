@@ -32,6 +32,7 @@ from ergmkit_terms.operators.parts import (
     prefixed,
     with_names,
 )
+from ergmkit_terms.operators.weights import Weights
 
 _LOG, _EXP, _PRODUCT = range(3)
 
@@ -102,21 +103,14 @@ def Prod(net: Network, formulas: Any, label: Any) -> BoundTerm:
     or "geomean". The other conventions are those of `Sum`.
     """
     groups, powers = _weighted(net, formulas, ("prod", "geomean"))
-    product = _function_of(
-        joined([part for parts in groups for part in parts]),
-        lambda values: np.prod(values ** powers.toarray(), axis=1),
-        _PRODUCT,
-        start=powers.indptr,
-        stat=powers.indices,
-        power=powers.data,
-    )
+    inner = joined([part for parts in groups for part in parts])
+    start, stat, power = powers.by_row()
+    product = _function_of(inner, powers.products, _PRODUCT, start=start, stat=stat, power=power)
     return _finished(product, groups, powers, "Prod", label)
 
 
-def _weighted(net: Network, formulas: Any, presets: tuple[str, str]) -> tuple[list[Parts], Any]:
-    """Each formula's parts, and a sparse matrix from all of their statistics to the results."""
-    from scipy import sparse
-
+def _weighted(net: Network, formulas: Any, presets: tuple[str, str]) -> tuple[list[Parts], Weights]:
+    """Each formula's parts, and the weights from all of their statistics to the results."""
     several = isinstance(formulas, list | tuple) and not _is_pair(formulas, presets)
     groups: list[Parts] = []
     blocks = []
@@ -132,9 +126,7 @@ def _weighted(net: Network, formulas: Any, presets: tuple[str, str]) -> tuple[li
             f"The formulas must each give as many statistics, but give {listing(sizes) or 'none'}. "
             f"Reduce one to a single statistic by writing '{presets[0]}' ~ terms."
         )
-    matrix = sparse.hstack(blocks, format="csr")
-    matrix.eliminate_zeros()
-    return groups, matrix
+    return groups, Weights.side_by_side(blocks)
 
 
 def _is_pair(item: Any, presets: tuple[str, str]) -> bool:
@@ -146,17 +138,15 @@ def _is_pair(item: Any, presets: tuple[str, str]) -> bool:
     return not isinstance(first, str | Formula | Term | Terms)
 
 
-def _matrix(weights: Any, size: int, presets: tuple[str, str]) -> Any:
-    from scipy import sparse
-
+def _matrix(weights: Any, size: int, presets: tuple[str, str]) -> Weights:
     if isinstance(weights, str) and weights in presets:
         weights = np.full((1, size), 1 if weights == presets[0] else 1 / size)
     given = np.asarray(weights)
     if given.dtype.kind in "biuf" and np.isfinite(given).all():
         if given.ndim == 2 and given.shape[1] == size:
-            return sparse.csr_array(given.astype(float))
+            return Weights.of_matrix(given.astype(float))
         if given.ndim < 2 and given.size in (1, size):
-            return sparse.diags_array(np.zeros(size) + given)
+            return Weights.of_diagonal(np.zeros(size) + given, size)
     raise ModelError(
         f"A formula of {size} statistics takes as its left side one number, {size}, a matrix with "
         f"{size} columns, {presets[0]!r} or {presets[1]!r}."
@@ -164,7 +154,7 @@ def _matrix(weights: Any, size: int, presets: tuple[str, str]) -> Any:
 
 
 def _finished(
-    result: BoundTerm, groups: list[Parts], weights: Any, operator: str, label: Any
+    result: BoundTerm, groups: list[Parts], weights: Weights, operator: str, label: Any
 ) -> BoundTerm:
     """Name the result. As in R, it takes the first formula's curve, if that has one."""
     first, size = groups[0], weights.shape[0]

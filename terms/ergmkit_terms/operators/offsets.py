@@ -18,6 +18,7 @@ from ergmkit.plugin import (
     listing,
 )
 from ergmkit_terms.operators.parts import Parts, bind_parts, curve_of, mixed, with_names
+from ergmkit_terms.operators.weights import Weights
 
 
 @define_term(examples=("offset(edges)", "offset(nodefactor('team', levels=TRUE), 1)"))
@@ -89,12 +90,10 @@ def _runs(part: BoundTerm, marks: Bools) -> list[BoundTerm]:
             "offset() fixes all of a curved term's coefficients or none. To fix some, write "
             "Offset(formula, coef, which)."
         )
-    from scipy.sparse import eye_array
-
     runs = []
     for _, group in groupby(range(len(marks)), marks.__getitem__):
         own = list(group)
-        selection = eye_array(len(own), len(marks), k=own[0])
+        selection = Weights.of_diagonal(np.ones(len(own)), len(marks), own[0])
         runs += _runs(mixed(part, selection, [part.names[k] for k in own]), marks[own])
     return runs
 

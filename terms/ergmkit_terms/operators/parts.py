@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -18,6 +17,7 @@ from ergmkit.plugin import (
     joint_ranks,
 )
 from ergmkit_terms import LIBRARY
+from ergmkit_terms.operators.weights import Weights
 
 Parts = Sequence[BoundTerm]
 
@@ -88,21 +88,17 @@ def joined(parts: Parts) -> BoundTerm:
     )
 
 
-def mixed(part: BoundTerm, weights: Any, names: Sequence[str]) -> BoundTerm:
-    """Linear combinations of a part's statistics, one for each row of a dense or sparse matrix."""
-    from scipy.sparse import csc_array
-
-    matrix: Any = csc_array(weights, dtype=float)
-    kernel = LIBRARY.kernel(
-        "mixed_term", inner=part, start=matrix.indptr, stat=matrix.indices, weight=matrix.data
-    )
+def mixed(part: BoundTerm, weights: Weights, names: Sequence[str]) -> BoundTerm:
+    """Linear combinations of a part's statistics, one for each row of the weights."""
+    start, stat, weight = weights.transposed().by_row()
+    kernel = LIBRARY.kernel("mixed_term", inner=part, start=start, stat=stat, weight=weight)
     return replace(
         part,
         names=tuple(names),
         kernel=kernel,
-        empty=matrix @ empty_values(part),
+        empty=weights.sums(empty_values(part)),
         curve=None,
-        recompute=mapped_recompute(part, lambda values: matrix @ values),
+        recompute=mapped_recompute(part, weights.sums),
     )
 
 

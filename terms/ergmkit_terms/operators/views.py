@@ -159,8 +159,9 @@ def Symmetrize(net: Network, formula: TermsLike, rule: str = "weak") -> list[Bou
         tails, heads = graph.ties.T
         returned = DyadSet.from_pairs(graph.n, graph.ties).contains(heads, tails)
         kept = (tails >= 0, returned, tails < heads, tails > heads)[_RULES.index(rule)]
-        unknown = graph.unknown | graph.unknown.transposed()
-        unknown -= DyadSet.from_pairs(graph.n, graph.ties[kept], symmetric=True)
+        if unknown := graph.unknown:
+            unknown |= unknown.transposed()
+            unknown -= DyadSet.from_pairs(graph.n, graph.ties[kept], symmetric=True)
         return _with_known(replace(graph, directed=False), graph.ties[kept], unknown)
 
     pairs = _on_view(formula, net, view, "on_symmetrized", rule=_RULES.index(rule))
