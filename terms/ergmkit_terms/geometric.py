@@ -109,7 +109,10 @@ def curved(
     )
     names += tuple(f"{stem}#tail{k}" for k in range(1, n_knots + 1))
     return replace(
-        whole, names=names, kernel=kernel, curve=curve(np.append(counts, np.exp(log_knots)))
+        whole,
+        names=names,
+        kernel=kernel.local(whole.kernel.is_local),
+        curve=curve(np.append(counts, np.exp(log_knots))),
     )
 
 

@@ -22,7 +22,7 @@ def pairs_weighted_by(term: BoundTerm, *, mutual: float, asymmetric: float) -> B
     kernel = LIBRARY.kernel(
         "weighted_pairs", term=term, returned=mutual - asymmetric, alone=asymmetric
     )
-    return BoundTerm(term.names, kernel, closure=False)
+    return BoundTerm(term.names, kernel.local(asymmetric == 0), closure=False)
 
 
 @define_term(
@@ -56,7 +56,7 @@ def mutual(
         term = level_counts(f"mutual.by.{groups.name}.", EITHER, groups)
     else:
         without_attribute("same", diff=diff, levels=levels, na=na)
-        return BoundTerm(("mutual",), LIBRARY.kernel("mutual_pairs"), closure=False)
+        return BoundTerm(("mutual",), LIBRARY.kernel("mutual_pairs").local(), closure=False)
     return pairs_weighted_by(term, mutual=1, asymmetric=0)
 
 

@@ -55,7 +55,8 @@ class Pairs:
             weight=[] if weight is None else weight,
             stat_of=[] if stat_of is None else stat_of,
         )
-        return BoundTerm(names, kernel)
+        counts_lone_ties = table[0] != 0 if weight is not None else table[0] >= 0
+        return BoundTerm(names, kernel.local(not (self.untied or counts_lone_ties)))
 
     def histogram(self, d: WholeNumbers) -> BoundTerm:
         wanted = distinct_numbers("d", d).tolist()

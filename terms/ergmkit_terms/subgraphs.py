@@ -10,7 +10,8 @@ from ergmkit_terms.homophily import level_names, matches
 
 def on_subgraph(term: BoundTerm, gate: BoundTerm, stride: int = 0) -> BoundTerm:
     """`term` on the ties for which the symmetric, dyad-independent `gate` is not zero."""
-    return replace(term, kernel=LIBRARY.kernel("on_subgraph", gate=gate, term=term, stride=stride))
+    kernel = LIBRARY.kernel("on_subgraph", gate=gate, term=term, stride=stride)
+    return replace(term, kernel=kernel.local(term.kernel.is_local))
 
 
 def within(term: BoundTerm, groups: Categories, diff: bool = False) -> BoundTerm:

@@ -1,5 +1,7 @@
 """Triangles, and ties that lie in them."""
 
+from itertools import product
+
 import numpy as np
 
 from ergmkit.plugin import (
@@ -25,11 +27,11 @@ _CYCLIC = [(IN, OUT)]
 
 
 def _triples(name: str, legs: list[tuple[int, int]]) -> BoundTerm:
-    to_tail, to_head = np.divmod(np.arange(16), 4)
-    closed = sum(
-        (to_tail & first == first) & (to_head & second == second) for first, second in legs
-    )
-    return BoundTerm((name,), LIBRARY.kernel("closed_triples", closed=closed))
+    closed = [0] * 16
+    for first, second in legs:
+        for to_tail, to_head in product({first, BOTH}, {second, BOTH}):
+            closed[4 * to_tail + to_head] += 1
+    return BoundTerm((name,), LIBRARY.kernel("closed_triples", closed=closed).local())
 
 
 def _triangles(net: Network, name: str) -> BoundTerm:
@@ -156,4 +158,4 @@ def simmelianties(net: Network) -> BoundTerm:
 
     Formula: Σ m_ij max_k (m_ik m_kj), where m_ij = y_ij y_ji
     """
-    return BoundTerm(("simmelianties",), LIBRARY.kernel("simmelian_ties"))
+    return BoundTerm(("simmelianties",), LIBRARY.kernel("simmelian_ties").local())

@@ -137,6 +137,16 @@ def test_node_types_that_are_too_coarse():
     assert "same `node_types`" in failure(term)[0]
 
 
+def test_a_false_claim_to_be_local():
+    def local(formula):
+        return altered(
+            formula, kernel=lambda net: ek.Model(formula).terms.bind(net)[0].kernel.local()
+        )
+
+    assert "claims to be local" in failure(local("twopath"))[0]
+    check_term(local("ttriple"))
+
+
 def test_curve_with_a_wrong_jacobian():
     def curve(slope):
         return lambda net: Curve(("root",), np.square, lambda x: slope * x[None], (1.0,))

@@ -178,3 +178,10 @@ def test_a_raw_survey_needs_one_more_statistic(shared):
     found = ek.statistics(text + ' + nodematch("race", na="never")', net)
     unknown = net.nodes.grade.isna().to_numpy()[net.ties].any(axis=1).sum()
     assert found.filter(like="NA").to_dict() == {"absdiff.grade.NA": unknown}
+
+
+def test_an_edit_to_the_node_table_is_seen():
+    net = network([(0, 1), (1, 2)], x=["a", "a", "b"])
+    assert values("nodematch('x')", net) == {"nodematch.x": 1}
+    net.nodes.loc[2, "x"] = "a"
+    assert values("nodematch('x')", net) == {"nodematch.x": 2}

@@ -110,6 +110,23 @@ def is_independent_if_claimed(subject: Subject, case: Case) -> Fault | None:
     )
 
 
+def is_local_if_claimed(subject: Subject, case: Case) -> Fault | None:
+    for dyad in case.dyads[:FEW] if subject.term.kernel.is_local else ():
+        (tail, head), ties = dyad, case.ties
+        close = np.append(ties[(ties == tail).any(axis=1)], tail)
+        links = (ties == head).any(axis=1) & np.isin(ties, close[close != head]).any(axis=1)
+        changes = subject.chain(ties[~links]).changes(dyad)
+        if fault := subject.compare(
+            dyad[None],
+            changes,
+            0 * changes,
+            "Its kernel claims to be local, but its change is {}, not {}, once the head's ties to "
+            "the tail and its neighbours are gone. Drop the claim.",
+        ):
+            return fault
+    return None
+
+
 def follows_its_node_types(subject: Subject, case: Case) -> Fault | None:
     if subject.term.node_types is None or not subject.term.independent:
         return None
@@ -190,6 +207,7 @@ CHECKS: dict[str, Check] = {
     "compiled": compiles_faithfully,
     "symmetry": is_symmetric,
     "independence": is_independent_if_claimed,
+    "locality": is_local_if_claimed,
     "node_types": follows_its_node_types,
     "recompute": matches_recomputation,
     "order": ignores_the_order_of_ties,

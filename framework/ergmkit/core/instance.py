@@ -75,7 +75,7 @@ class Instances:
         """Lay the inputs out as the kernel's struct, in which every field takes eight bytes."""
         declared = ffi.string(descriptor.inputs) if descriptor.inputs else b""
         fields, names = _fields(declared)
-        if names != kernel.inputs.keys():
+        if names != set(kernel.inputs):
             raise PluginError(
                 f"The kernel of {label} declares the inputs {declared.decode()!r} but was given "
                 f"{sorted(kernel.inputs)}. Make them agree."

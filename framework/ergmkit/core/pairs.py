@@ -6,13 +6,18 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ergmkit.arrays import Ints
-from ergmkit.core.native import lib, pointer
+from ergmkit.core.native import ffi, lib, pointer
 from ergmkit.errors import DataError, listing
 from ergmkit.network.network import Network
 
 
+def engine_modes(net: Network) -> Any:
+    """The nodes' modes as C reads them, valid while the result lives."""
+    return ffi.NULL if net.mode is None else ffi.from_buffer("uint8_t[]", net.mode.astype(np.uint8))
+
+
 def engine_dyads(net: Network, mode: Any, pairs: ArrayLike) -> Ints:
-    """Contiguous dyads, with bipartite tails in mode 0. `mode` is the engine's copy of `net`'s."""
+    """Contiguous dyads, with bipartite tails in mode 0. `mode` is from `engine_modes`."""
     table = np.asarray(pairs).reshape(-1, 2)
     if table.dtype == np.int32:
         table = np.ascontiguousarray(table)

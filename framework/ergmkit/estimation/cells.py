@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ergmkit.arrays import Floats, Ints
-from ergmkit.core.chain import Chain
-from ergmkit.core.plan import Plan, node_classes
+from ergmkit.core.measure import lone_changes
+from ergmkit.core.plan import node_classes
 from ergmkit.model.term import BoundTerm
 from ergmkit.network.dyads import DyadSet
+from ergmkit.network.integers import examples
 from ergmkit.network.network import Network
 
 MOST_CLASSES = 1024
@@ -28,8 +29,7 @@ def distinct(table: NDArray[Any]) -> tuple[Ints, Ints]:
     for shift, factor in ((30, 0xBF58476D1CE4E5B9), (27, 0x94D049BB133111EB), (31, 1)):
         words ^= words >> np.uint64(shift)
         words *= np.uint64(factor)
-    _, firsts, kinds = np.unique(words.sum(axis=1), return_index=True, return_inverse=True)
-    return firsts, kinds
+    return examples(words.sum(axis=1))
 
 
 def totals(kinds: Ints, amounts: Floats) -> Floats:
@@ -54,11 +54,13 @@ def heads_by_class(dyads: DyadSet, tails: Ints, classes: Ints) -> Floats:
     """Tails × classes: how many heads of each class these rows hold."""
     sizes, patterns = np.bincount(classes), dyads.pattern_of[tails]
     counts = np.empty((len(tails), len(sizes)))
-    for k in np.unique(patterns):
+    for k in np.bincount(patterns).nonzero()[0]:
         pattern, own = dyads.patterns[k], np.flatnonzero(patterns == k)
         listed = np.bincount(classes[pattern.listed], minlength=len(sizes))
         counts[own] = sizes - listed if pattern.inverted else listed
         counts[own, classes[tails[own]]] -= pattern.contains(tails[own])
+    if not len(dyads.flips):
+        return counts
     first, end = np.searchsorted(dyads.flips, (tails + np.array([[0], [1]])) * dyads.n)
     owner = np.repeat(np.arange(len(tails)), end - first)
     heads = dyads.flips[np.arange(len(owner)) + (end - np.cumsum(end - first))[owner]] % dyads.n
@@ -85,33 +87,30 @@ class Classes:
         return int(self.codes.max(initial=-1)) + 1
 
     @cached_property
-    def chain(self) -> Chain:
-        return Chain(Plan(self.terms, self.net), np.empty((0, 2), int))
-
-    @cached_property
     def _members(self) -> tuple[Ints, Ints]:
         """The first and the last node of each class."""
         order, ends = np.argsort(self.codes, kind="stable"), np.bincount(self.codes).cumsum()
-        return order[np.r_[0, ends[:-1]]], order[ends - 1]
+        return order[ends - np.bincount(self.codes)], order[ends - 1]
 
     def changes(self, tail_codes: Ints, head_codes: Ints) -> tuple[Floats, Ints]:
         """The distinct changes of these cells, which must hold dyads, and the row of each cell."""
-        keys, cell_of = np.unique(tail_codes * self.count + head_codes, return_inverse=True)
+        cells, cell_of = examples(tail_codes * self.count + head_codes)
         first, last = self._members
-        pairs = np.column_stack([first[keys // self.count], last[keys % self.count]])
-        changes = self.chain.changes(pairs)
+        pairs = np.column_stack([first[tail_codes[cells]], last[head_codes[cells]]])
+        changes = lone_changes(self.terms, self.net, pairs)
         firsts, row_of = distinct(changes)
         return changes[firsts], row_of[cell_of]
 
     def counts(self, dyads: DyadSet) -> Floats:
         """Classes × classes: the ordered pairs of a set."""
-        plain = DyadSet(dyads.pattern_of, dyads.patterns, dyads.flips[:0])
+        plain = replace(dyads, flips=dyads.flips[:0]) if len(dyads.flips) else dyads
         tails, kinds = distinct(np.column_stack([self.codes, row_traits(plain)]))
         counts, alike = np.zeros((self.count, self.count)), np.bincount(kinds)
         for part in batches(len(tails), self.count):
             heads = heads_by_class(plain, tails[part], self.codes)
             np.add.at(counts, self.codes[tails[part]], heads * alike[part, None])
-        flips = np.divmod(dyads.flips, max(dyads.n, 1))
-        cells = (self.codes[flips[0]], self.codes[flips[1]])
-        np.add.at(counts, cells, 2.0 * dyads.contains(*flips) - 1)
+        if len(dyads.flips):
+            flips = np.divmod(dyads.flips, dyads.n)
+            cells = (self.codes[flips[0]], self.codes[flips[1]])
+            np.add.at(counts, cells, 2.0 * dyads.contains(*flips) - 1)
         return counts

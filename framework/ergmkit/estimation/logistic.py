@@ -21,7 +21,7 @@ def chances(log_odds: Floats) -> Floats:
 
 def _fitted(rows: Rows, eta: Floats) -> tuple[Floats, Floats, Floats]:
     """Each row's log-likelihood, residual and variance. Only legal rows count."""
-    sign, count = np.where(rows.tied, 1.0, -1.0), rows.count * rows.legal
+    sign, count = rows.sign, rows.legal_count
     margin = sign * (rows.changes @ eta)
     small = np.exp(-np.abs(margin))
     larger_chance = 1 / (1 + small)
@@ -32,14 +32,15 @@ def _fitted(rows: Rows, eta: Floats) -> tuple[Floats, Floats, Floats]:
 
 def logistic(pieces: Iterable[Rows], eta: Floats, basis: Floats) -> Local:
     """The log-likelihood at finite weights, and its derivatives along the columns of `basis`."""
-    total = Local.zero(basis.shape[1])
+    total = None
     for rows in pieces:
         value, residual, variance = _fitted(rows, eta)
         x = rows.changes @ basis
         score = residual @ x
         x *= np.sqrt(variance)[:, None]
-        total += Local(float(value.sum()), score, x.T @ x)
-    return total
+        own = Local(float(value.sum()), score, x.T @ x)
+        total = own if total is None else total + own
+    return total or Local.zero(basis.shape[1])
 
 
 def plain(problem: Problem, table: Table) -> Objective:
@@ -97,7 +98,8 @@ def at_density(problem: Problem, table: Table, ties: float | None = None) -> Flo
     dyads = sum(float(rows.count.sum()) for rows in table)
     ties = sum(float(rows.count @ rows.tied) for rows in table) if ties is None else ties
     log_odds = math.log((ties + 0.5) / (max(dyads - ties, 0) + 0.5))
-    offsets = np.nan_to_num(problem.bound.eta(theta), posinf=0, neginf=0)
+    eta = problem.bound.eta(theta)
+    offsets = np.where(np.isfinite(eta), eta, 0)
     if offsets.any():
         log_odds -= sum(float(rows.count @ rows.changes @ offsets) for rows in table) / max(
             dyads, 1
@@ -118,12 +120,12 @@ def rough_estimate(problem: Problem, table: Table, gap: Floats | None = None) ->
     basis = problem.jacobian(centre)
     scale = table.scale(basis)
     stiffness = _RIDGE * typical_changes(table, basis) ** 2
-    slope = np.zeros(len(scale)) if gap is None else gap @ basis
+    slope, bend = np.zeros(len(scale)) if gap is None else gap @ basis, np.diag(stiffness)
 
     def objective(theta: Floats) -> Local:
         step = theta[problem.estimated] - centre[problem.estimated]
         pull = slope - stiffness * step
-        prior = Local(float((slope + pull) @ step) / 2, pull, np.diag(stiffness))
+        prior = Local(float((slope + pull) @ step) / 2, pull, bend)
         return likelihood(theta) + prior
 
     return ascend(problem, objective, centre, scale, enough=1e-2).theta

@@ -56,11 +56,11 @@ class Summit:
 
 def inverse(information: Floats) -> Floats:
     """Whatever the units. Negative curvature counts as positive, so that steps lead uphill."""
-    spread = np.sqrt(np.abs(np.diag(information)))
-    scale = np.divide(1, spread, out=np.zeros(len(spread)), where=spread > 1e-100)
-    values, vectors = np.linalg.eigh(information * np.outer(scale, scale))
-    vectors = vectors * scale[:, None]
-    inverted: Floats = vectors / np.abs(values).clip(1e-15) @ vectors.T
+    spread = np.sqrt(np.abs(information.diagonal()))
+    scale = ((spread > 1e-100) / np.maximum(spread, 1e-100))[:, None]
+    values, vectors = np.linalg.eigh(information * (scale * scale.T))
+    vectors *= scale
+    inverted: Floats = vectors / np.maximum(np.abs(values), 1e-15) @ vectors.T
     return inverted
 
 
@@ -72,19 +72,25 @@ def ascend(
     *,
     enough: float = 1e-11,
     ceiling: float = np.inf,
+    first: Local | None = None,
 ) -> Summit:
     """Climb until a step promises less than `enough`, or the value passes `ceiling`.
 
     `scale` turns steps into log odds. Near a true top the steps shrink with the gains; on the way
     to infinity the gains vanish while each step still moves some log odds by about 1.
+    `first` is the objective at `theta`, if that is known.
     """
-    here, radius, flat_steps = objective(theta), 4.0, 0
+    here, radius, flat_steps = first or objective(theta), 4.0, 0
     is_shape = problem.is_shape[problem.estimated]
     scale = np.where(is_shape, 1, scale)
+    least = np.diag(1e-14 * scale**2)  # the curvature may have underflowed
+    active = np.ones(len(scale), bool)
     for _ in range(_MOST_STEPS):
-        active = ~((theta <= problem.lower)[problem.estimated] & (here.score < 0))
-        curvature = here.information + np.diag(1e-14 * scale**2)  # it may have underflowed
-        step = inverse(curvature * np.outer(active, active)) @ here.score
+        curvature = here.information + least
+        if problem.bound.curved:
+            active = ~((theta <= problem.lower)[problem.estimated] & (here.score < 0))
+            curvature *= np.outer(active, active)
+        step = inverse(curvature) @ here.score
         gain, reach = here.score @ step, np.abs(step * scale).max(initial=0)
         if gain < enough and (reach < 1e-2 or enough > _FLAT):
             if (lost := is_shape & active & (np.diag(here.information) < _FLAT)).any():
@@ -94,7 +100,7 @@ def ascend(
         flat_steps = flat_steps + 1 if gain < _FLAT and reach > 0.1 else 0
         if flat_steps == 3 or here.value > ceiling:
             return Summit(theta, here, False, step)
-        length = min(1, radius / reach, 1 / np.abs(step[is_shape]).max(initial=1))
+        length = min(1, radius / reach, 1 / max([1, *np.abs(step[is_shape])]))
         for _ in range(40):
             there = objective(ahead := problem.moved(theta, length * step))
             if there.value >= here.value - 1e-11 * (abs(here.value) + 1):

@@ -11,7 +11,7 @@ import pandas as pd
 
 from ergmkit.arrays import Floats, Ints
 from ergmkit.core.chain import Chain
-from ergmkit.core.dyadwise import add_chances
+from ergmkit.core.dyadwise import add_chances, all_dyads
 from ergmkit.core.plan import Plan
 from ergmkit.errors import DataError, LimitError, ModelError, listing
 from ergmkit.estimation.exact.likelihood import ExactLikelihood
@@ -49,7 +49,8 @@ def tie_probabilities(
     with serial_algebra():
         eta = problem.bound.eta(fit.estimate.theta)
         chances = _chances(problem, eta, dyads, marginal, *sampling)
-    source, target = (net.ids.take(end) for end in wanted.T)
+    ids = net.ids.to_numpy() if net.ids.dtype.kind in "iuf" else net.ids
+    source, target = (ids.take(end) for end in wanted.T)
     return pd.DataFrame({"source": source, "target": target, "probability": chances}, copy=False)
 
 
@@ -59,15 +60,7 @@ def _all_dyads(net: Network) -> Ints:
             f"The network has {count:,} dyads, but a table of them all may have at most "
             f"{MOST_DYADS:,} rows. Choose some with `pairs`."
         )
-    nodes = np.arange(net.n, dtype=np.int32)
-    tails, heads = (nodes, nodes) if net.mode is None else (nodes[net.mode == k] for k in (0, 1))
-    dyads, done = np.empty((count, 2), np.int32), 0
-    for tail in tails.tolist():
-        if net.mode is None:
-            heads = np.delete(nodes, tail) if net.directed else nodes[tail + 1 :]
-        row = dyads[done : done + len(heads)]
-        row[:, 0], row[:, 1], done = tail, heads, done + len(heads)
-    return dyads
+    return all_dyads(net)
 
 
 def _chosen_dyads(net: Network, pairs: Iterable[tuple[Any, Any]] | pd.DataFrame) -> Ints:
@@ -133,5 +126,4 @@ def _averaged(plan: Plan, eta: Floats, dyads: Ints, graphs: Iterable[Ints]) -> F
         chain.weigh(eta)
         add_chances(chain, dyads, totals)
         count += 1
-    totals /= count
-    return totals
+    return totals if count == 1 else totals / count

@@ -91,13 +91,21 @@ class Problem:
 
     def jacobian(self, theta: Floats) -> Floats:
         """Statistics × estimated coefficients."""
-        return self.bound.jacobian(theta)[:, self.estimated]
+        return self.bound.jacobian(theta)[:, self.estimated] if self.bound.curved else self._picks
+
+    @cached_property
+    def _picks(self) -> Floats:
+        picks = np.eye(len(self.fixed))[:, self.estimated]
+        picks.flags.writeable = False
+        return picks
 
     def moved(self, theta: Floats, step: Floats) -> Floats:
         """All the coefficients, after a step in the estimated ones."""
         moved = theta.copy()
         moved[self.estimated] += step
-        return np.where(self.estimated, np.maximum(moved, self.lower), moved)
+        if self.bound.curved:
+            np.maximum(moved, self.lower, out=moved, where=self.estimated)
+        return moved
 
 
 @dataclass(frozen=True, eq=False)

@@ -98,16 +98,16 @@ class PseudoLikelihood:
     def _climb(self, start: Floats) -> Summit:
         problem, table = self.problem, self.table
         scale = table.scale(problem.linear.jacobian(start))
-        relation = dependency(plain(problem.linear, table)(start).information, scale)
-        if relation is not None:
+        first = plain(problem.linear, table)(start)
+        if (relation := dependency(first.information, scale)) is not None:
             sizes = problem.linear.spread(np.abs(relation * scale))
             raise EstimationError(
                 f"The pseudo-likelihood cannot estimate {listing(problem.names(sizes > 1e-4))}: "
                 "no flip of one dyad that the constraints allow changes the statistic by itself. "
                 "Use method='mle'."
             )
-        objective = penalized if self.penalize else plain
-        summit = ascend(problem.linear, objective(problem.linear, table), start, scale)
+        objective, known = (penalized, None) if self.penalize else (plain, first)
+        summit = ascend(problem.linear, objective(problem.linear, table), start, scale, first=known)
         if problem.is_shape.any() and summit.converged:
             scale = table.scale(problem.jacobian(summit.theta))
             summit = ascend(problem, objective(problem, table), summit.theta, scale)

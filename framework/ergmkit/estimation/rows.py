@@ -13,7 +13,7 @@ import numpy as np
 from ergmkit.arrays import Bools, Floats, Ints
 from ergmkit.core.chain import Chain
 from ergmkit.core.dyadwise import untied_rows
-from ergmkit.core.plan import Plan, node_classes
+from ergmkit.core.plan import Plan
 from ergmkit.estimation.cells import Classes, batches, distinct, totals
 from ergmkit.model.binding import BoundModel
 from ergmkit.model.constraint import Space
@@ -76,16 +76,25 @@ class Rows:
 
     @property
     def nbytes(self) -> int:
-        return self.changes.nbytes + self.count.nbytes
+        return self.changes.nbytes + 3 * self.count.nbytes
+
+    @cached_property
+    def sign(self) -> Floats:
+        return np.where(self.tied, 1.0, -1.0)
+
+    @cached_property
+    def legal_count(self) -> Floats:
+        return self.count * self.legal
 
     @property
     def flips(self) -> Floats:
         """How the statistics would move if each row's dyad were flipped."""
-        return np.where(self.tied[:, None], -self.changes, self.changes)
+        return self.changes * -self.sign[:, None]
 
     def merged(self) -> Rows:
         firsts, kinds = distinct(np.column_stack([self.changes, self.tied, self.legal]))
-        return replace(self[firsts], count=totals(kinds, self.count))
+        count = totals(kinds, self.count)
+        return Rows(self.changes[firsts], count, self.tied[firsts], self.legal[firsts])
 
     def pull(self, eta: Floats) -> Floats:
         """Positive where infinite weights demand a tie, and negative where they forbid one."""
@@ -123,7 +132,7 @@ class Table:
 
     def finite(self, eta: Floats) -> Floats:
         """Weights in which each infinite one is just large enough to act as such."""
-        if np.isfinite(eta).all():
+        if np.count_nonzero(np.isfinite(eta)) == len(eta):
             return eta
         return np.where(np.isinf(eta), np.sign(eta) * _CERTAIN / self.extents[0], eta)
 
@@ -181,8 +190,7 @@ def independent_table(bound: BoundModel, dyads: DyadSet) -> Table:
 def sampled_table(chain: Chain, most: int = _SAMPLED_DYADS) -> Table:
     """One piece of modest size: every tie, and as many of the other dyads as are cheap."""
     plan = chain.plan
-    tabled = node_classes(plan.terms, plan.net)[1]
-    if any(term.independent and not own for term, own in zip(plan.terms, tabled, strict=True)):
+    if any(t.independent and not own for t, own in zip(plan.all_terms, plan.tabled, strict=True)):
         most = min(most, max(_SAMPLED_CELLS // plan.n_stats, 50_000))  # every row may differ
     dyads = plan.net.count(plan.free)
     stride = 1 if dyads <= 2 * most else math.ceil(dyads / most)

@@ -86,11 +86,11 @@ class BoundModel:
     def coef_names(self) -> tuple[str, ...]:
         return tuple(name for term in self.terms for name in term.coef_names)
 
-    @property
+    @cached_property
     def independent(self) -> bool:
         return all(term.independent for term in self.terms)
 
-    @property
+    @cached_property
     def curved(self) -> bool:
         return any(term.curve is not None for term in self.terms)
 

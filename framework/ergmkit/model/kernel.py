@@ -29,13 +29,20 @@ class Kernel:
     """The address of an `ek_kernel`, with a value for each input that it declares.
 
     An input of type `term` takes a `BoundTerm`. `owner` is kept alive for as long as the kernel is
-    in use. `explain` may turn a failed hook into the exception that the user sees.
+    in use. `explain` may turn a failed hook into the exception that the user sees. `is_local`
+    promises that a term changes nothing on a dyad whose nodes are not tied either way and have no
+    neighbour in common; pseudo-likelihoods and tie probabilities then skip such dyads' changes.
     """
 
     address: int
     inputs: Mapping[str, object] = field(default_factory=dict)
     owner: object = None
     explain: Callable[[Failure], BaseException | None] | None = None
+    is_local: bool = False
+
+    def local(self, is_local: bool = True) -> Kernel:
+        """This kernel, with or without that promise."""
+        return Kernel(self.address, self.inputs, self.owner, self.explain, is_local)
 
 
 class CLibrary:

@@ -78,12 +78,13 @@ def distribution_of(module: str) -> str | None:
     package = module.partition(".")[0]
     if package == __name__.partition(".")[0]:
         return OWN_DISTRIBUTION
-    owners = (
-        entry
-        for entry in installed()[0]
-        if entry.package == package and entry.point.group.startswith("ergmkit.")
-    )
-    return next((entry.distribution for entry in owners), None)
+    return _by_package(installed()[0]).get(package)
+
+
+@lru_cache(maxsize=1)
+def _by_package(entries: tuple[Entry, ...]) -> dict[str, str]:
+    ours = (entry for entry in reversed(entries) if entry.point.group.startswith("ergmkit."))
+    return {entry.package: entry.distribution for entry in ours}
 
 
 class Registry:

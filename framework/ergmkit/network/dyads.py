@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ergmkit.arrays import Bools, Ints
-from ergmkit.network.integers import in_sorted, ranks, sorted_unique
+from ergmkit.network.integers import examples, in_sorted, ranks, sorted_unique
 
 _NONE: Ints = np.empty(0, np.int64)
 
@@ -164,9 +164,9 @@ class DyadSet:
         for pattern in self.patterns:  # split the heads until each kind lies in the same patterns
             split = ranks(kind[pattern.listed])[0]
             kind[pattern.listed] = kind.max(initial=0) + 1 + split
-        _, examples, pattern_of = np.unique(kind, return_index=True, return_inverse=True)
+        firsts, pattern_of = examples(kind)
         nodes = np.arange(self.n)
-        columns = [self._in_pattern(nodes, np.full(self.n, head)) for head in examples]
+        columns = [self._in_pattern(nodes, np.full(self.n, head)) for head in firsts]
         patterns = tuple(Pattern(np.flatnonzero(column)) for column in columns)
         flips = np.sort(dyad_keys(self.n, key_pairs(self.n, self.flips)[:, ::-1]))
         return DyadSet(pattern_of, patterns, flips)
@@ -197,7 +197,8 @@ class DyadSet:
     def _combine(self, other: DyadSet, rule: Callable[..., Bools]) -> DyadSet:
         width = len(other.patterns)
         joint = self.pattern_of.astype(np.int64) * width + other.pattern_of
-        used, pattern_of = np.unique(joint, return_inverse=True)
+        firsts, pattern_of = examples(joint)
+        used = joint[firsts].tolist()
         patterns = []
         for first, second in ((self.patterns[k // width], other.patterns[k % width]) for k in used):
             inverted = bool(rule(first.inverted, second.inverted))
@@ -205,7 +206,8 @@ class DyadSet:
             departs = rule(first.contains(named), second.contains(named)) != inverted
             patterns.append(Pattern(named[departs], inverted))
         plain = DyadSet(pattern_of, tuple(patterns), _NONE)
-        keys = sorted_unique(self.flips, other.flips)
+        if not len(keys := sorted_unique(self.flips, other.flips)):
+            return plain
         dyads = np.divmod(keys, max(self.n, 1))
         departs = rule(self.contains(*dyads), other.contains(*dyads)) != plain.contains(*dyads)
         return DyadSet(pattern_of, plain.patterns, keys[departs])

@@ -16,10 +16,14 @@ def sorted_unique(*arrays: Ints) -> Ints:
     """The distinct values of them all, in order."""
     values = np.concatenate(arrays)
     values.sort()
-    is_new = np.empty(len(values), bool)
-    is_new[:1], is_new[1:] = True, values[1:] != values[:-1]
-    distinct: Ints = values[is_new]
+    distinct: Ints = values[_starts_run(values)]
     return distinct
+
+
+def _starts_run(ordered: Ints) -> Bools:
+    is_new = np.empty(len(ordered), bool)
+    is_new[:1], is_new[1:] = True, ordered[1:] != ordered[:-1]
+    return is_new
 
 
 def ranks(values: Ints) -> tuple[Ints, int]:
@@ -32,8 +36,17 @@ def ranks(values: Ints) -> tuple[Ints, int]:
             place = np.empty(most - least + 1, np.intp)
             place[present] = np.arange(len(present))
             return place[shifted], len(present)
-    distinct, found = np.unique(values, return_inverse=True)
-    return found, len(distinct)
+    firsts, found = examples(values)
+    return found, len(firsts)
+
+
+def examples(values: Ints) -> tuple[Ints, Ints]:
+    """The first place of each distinct value, in order of the values, and each value's rank."""
+    order = values.argsort()
+    is_new = _starts_run(values[order])
+    kinds = np.empty(len(values), np.intp)
+    kinds[order] = is_new.cumsum() - 1
+    return np.minimum.reduceat(order, is_new.nonzero()[0]), kinds
 
 
 def joint_ranks(first: Ints, *others: Ints) -> Ints:

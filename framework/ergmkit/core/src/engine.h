@@ -84,16 +84,20 @@ typedef struct {
     int32_t place;
     int32_t stride; /* visit every so many dyads of a row, from a random one */
     int32_t count, capacity; /* of rows; the capacity is a power of two */
-    int32_t *slots;          /* twice the capacity, zero at first, like the rest */
+    int32_t *slots;          /* twice the capacity, zero at first */
     uint64_t *hashes;
     double *changes, *dyads;
     uint8_t *legal; /* the constraints allow the tie */
 } ek_rows;
 
-/* Walk on until the tail is `end` or the rows are full. */
-ek_status ek_chain_rows(ek_chain *chain, ek_rows *rows, ek_node end);
+/* Walk on until the tail is `end` or the rows are full. `is_local`, here and below, says that each
+ * term outside the class table changes nothing on a dyad of nodes over two steps apart. */
+ek_status ek_chain_rows(ek_chain *chain, int is_local, ek_rows *rows, ek_node end);
 /* Add to `out` each dyad's chance of a tie under the chain's weights, given all the other dyads. */
-ek_status ek_chain_chances(ek_chain *chain, int64_t count, const ek_node *pairs, double *out);
+ek_status ek_chain_chances(ek_chain *chain, int is_local, int64_t count, const ek_node *pairs,
+                           double *out);
+/* Write every dyad once, oriented and in order. */
+void ek_all_dyads(int32_t n, int directed, const uint8_t *mode, ek_node *out);
 
 /* The place of the first pair that is not a dyad with its tail in mode 0, or else -1. */
 int64_t ek_first_stray(int32_t n, const uint8_t *mode, int64_t count, const ek_node *pairs);
@@ -101,14 +105,15 @@ int64_t ek_first_stray(int32_t n, const uint8_t *mode, int64_t count, const ek_n
 /* Adds up the changes from the ties of one graph. Fill in all but the graph. */
 typedef struct {
     ek_instance **terms;
-    int32_t n_terms, needs_ties; /* some term reads other ties */
+    int32_t n_terms, keeps_ties; /* if not, each tie meets the empty graph */
     double *totals;
+    int64_t stride; /* by which `totals` moves on after each tie */
     ek_graph *graph;
 } ek_replay;
 
 /* Call ek_replay_end after this, whatever it returns, and once the terms are torn down. */
 ek_status ek_replay_start(ek_replay *replay, int32_t n, int directed, const uint8_t *mode);
-/* The pairs are distinct, oriented dyads. */
+/* The pairs are oriented dyads, and distinct if they are kept. */
 ek_status ek_replay_ties(ek_replay *replay, int64_t count, const ek_node *pairs);
 void ek_replay_end(ek_replay *replay);
 

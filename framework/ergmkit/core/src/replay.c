@@ -28,7 +28,8 @@ ek_status ek_replay_ties(ek_replay *replay, int64_t count, const ek_node *pairs)
             for (int32_t c = 0; c < changes->count; c++) totals[changes->stat[c]] += changes->value[c];
             totals += changes->n_stats;
         }
-        if (!replay->needs_ties) continue;
+        replay->totals += replay->stride;
+        if (!replay->keeps_ties) continue;
         TRY(graph_toggle(graph, tail, head));
         for (int32_t t = 0; t < replay->n_terms; t++)
             TRY(ek_notify(replay->terms[t], graph, tail, head, 1));

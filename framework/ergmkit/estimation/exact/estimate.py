@@ -60,9 +60,7 @@ def _climb(
         if (warm := evaluate(near)).value > first.value:
             start, first = near, warm
     # No probability exceeds 1, so a higher likelihood means targets that no graphs average to.
-    summit = ascend(
-        problem, lambda x: first if x is start else evaluate(x), start, scale, ceiling=1e-6
-    )
+    summit = ascend(problem, evaluate, start, scale, ceiling=1e-6, first=first)
     if problem.target is not None and summit.local.value > 1e-6:
         raise refusals.unreachable(problem, summit.local.score, scale)
     return summit

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ergmkit.arrays import Floats
-from ergmkit.core.chain import Chain
+from ergmkit.core.measure import measure
 from ergmkit.core.mix import has_veto
-from ergmkit.core.plan import Plan
 from ergmkit.estimation.cells import Classes
 from ergmkit.estimation.exact.normalizer import Normalizer
 from ergmkit.estimation.logistic import logistic
@@ -42,18 +41,18 @@ class ExactLikelihood:
         if not bound.independent or has_veto(bound.design) or bound.is_noisy:
             return None
         free = bound.design.free_dyads(net)
-        if Classes.of(bound.terms, net) is None and net.count(free) > _MOST_UNCLASSED_DYADS:
+        if net.count(free) > _MOST_UNCLASSED_DYADS and Classes.of(bound.terms, net) is None:
             return None
         table = independent_table(bound, observed_dyads(bound) if problem.target is None else free)
         target, nothing = problem.target, np.zeros(table.width)
         if not (bound.design.bounds or (problem.has_unknowns and net.counts)):
             if target is None:
                 return ExactLikelihood(table, nothing)
-            return ExactLikelihood(table, target - Chain(Plan(bound.terms, net)).statistics)
+            return ExactLikelihood(table, target - measure(bound.terms, net))
         if (design := Normalizer.of(bound.terms, net, bound.design)) is None:
             return None
         if not problem.has_unknowns:
-            seen = Chain(Plan(bound.terms, net)).statistics if target is None else target
+            seen = measure(bound.terms, net) if target is None else target
             return ExactLikelihood(table, seen, design)
         if (completions := Normalizer.of(bound.terms, net, bound.completions)) is None:
             return None

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ergmkit.arrays import Bools, Floats, Ints
-from ergmkit.core.chain import Chain
+from ergmkit.core.measure import measure
 from ergmkit.errors import LimitError
 from ergmkit.estimation.cells import Classes, batches, distinct, heads_by_class, totals
 from ergmkit.estimation.exact.layout import Family, Layout, lay_out
@@ -100,7 +100,7 @@ class Normalizer:
     def __init__(self, layout: Layout, classes: Classes) -> None:
         self._layout, self._classes = layout, classes
         self._batches = Pieces(self._make_batches)
-        self._fixed = Chain(classes.chain.plan, layout.fixed_ties).statistics
+        self._fixed = measure(classes.terms, classes.net.with_ties(layout.fixed_ties))
 
     @staticmethod
     def of(terms: Sequence[BoundTerm], net: Network, space: Space) -> Normalizer | None:
@@ -133,7 +133,7 @@ class Normalizer:
         return found
 
     def _make_batches(self) -> Iterator[_Batch]:
-        width = self._classes.chain.plan.n_stats
+        width = len(self._fixed)
         for family in self._layout.families:
             ties = min(family.most.max(initial=1), _USUAL_TIES)
             cells = self._classes.count * ties + _patterns(family) * len(family.member)

@@ -30,7 +30,8 @@ def dependency(gram: Floats, scale: Floats) -> Floats | None:
 
 def movements(differences: Floats, scale: Floats) -> Bools:
     """Two rows: whether each column ever falls, and whether it ever rises."""
-    return np.stack([(sign * differences > 1e-7 * scale).any(axis=0) for sign in (-1, 1)])
+    least = 1e-7 * scale
+    return np.array([(differences < -least).any(axis=0), (differences > least).any(axis=0)])
 
 
 def evident_boundaries(problem: Problem, table: Table) -> Floats:
@@ -41,11 +42,12 @@ def evident_boundaries(problem: Problem, table: Table) -> Floats:
     problem, bound = problem.linear, problem.bound
     eta, basis = bound.eta(problem.origin), problem.jacobian(problem.origin)
     moves, by_ties = np.zeros((2, 2, basis.shape[1]), bool)
+    least = 1e-5 * table.scale(basis)
     for piece in table:
         rows = piece.undecided(eta)
         flips = rows.flips @ basis
-        moves |= movements(flips, 1e-5 * table.scale(basis))
-        by_ties |= movements(flips[rows.tied], 1e-5 * table.scale(basis))
+        moves |= movements(flips, least)
+        by_ties |= movements(flips[rows.tied], least)
     signs = moves[0] * 1.0 - moves[1]
     if problem.has_unknowns and (limits := bound.completions.bounds):
         signs *= ~by_ties.any(axis=0) & (not any(bounds.low.any() for bounds in limits))

@@ -57,8 +57,9 @@ class Screening:
 
     def _evidence(self) -> Rows:
         """Legal flips, and the graphs found so far as if each were one dyad without a tie."""
-        found = Rows.uniform(self._found, np.ones(len(self._found)), False)
-        rows = Rows.joined([self._rows[self._rows.legal], found])
+        rows = self._rows if self._rows.legal.all() else self._rows[self._rows.legal]
+        if len(self._found):
+            rows = Rows.joined([rows, Rows.uniform(self._found, np.ones(len(self._found)), False)])
         return rows.undecided(self.problem.bound.eta(self.problem.origin))
 
     def _search(self, direction: Floats) -> Floats:
@@ -75,7 +76,7 @@ class Screening:
         moves = movements(self._evidence().flips @ basis, scale)
         gap = self._gap @ basis / scale
         gap[np.abs(gap) < 1e-7] = 0
-        moves |= np.stack([gap > 0, gap < 0])  # the graph itself lies on one side of its target
+        moves |= np.array([gap > 0, gap < 0])  # the graph itself lies on one side of its target
         while (suspect := ~moves.all(axis=0) & (signs == 0)).any():
             sides = np.where(moves[1], -1.0, 1.0) * suspect
             unit = np.where(np.abs(self._rows.changes @ basis).any(axis=0), scale.clip(max=1), 1)

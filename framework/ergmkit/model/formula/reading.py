@@ -182,7 +182,9 @@ def _calls(node: Node, variables: Variables, registry: Registry) -> tuple[Any, .
 
 
 @lru_cache(maxsize=256)
-def _read(node: Node, _source: str, registry: Registry, *_revisions: int) -> tuple[Any, bool]:
+def _read(
+    node: Node, _source: str, registry: Registry, *_revisions: int
+) -> tuple[tuple[Any, ...], bool]:
     calls = tuple(_Reader({}).calls(node, registry))
     return calls, _is_immutable(calls)
 
