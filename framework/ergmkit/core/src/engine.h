@@ -130,6 +130,9 @@ void ek_chain_tune(ek_chain *chain, int on);
  * `out` unless it is NULL. With `probes`, EK_PROBES random sums over the ties follow them. */
 ek_status ek_chain_run(ek_chain *chain, int64_t draws, int64_t rows, int32_t singles, int probes,
                        double *out);
+/* The same without vetoes, adding the score of the pseudo-likelihood after each draw's statistics.
+ * It samples about `per_tie` distant dyads for each tie. */
+ek_status ek_chain_run_scored(ek_chain *chain, int64_t draws, int64_t rows, double per_tie, double *out);
 /* cffi: end */
 
 #endif

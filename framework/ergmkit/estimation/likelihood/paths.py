@@ -7,8 +7,10 @@ the design. It is measured at Gauss–Legendre points, the *bridges*, and integr
 from __future__ import annotations
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import product
 
 import numpy as np
 from numpy.polynomial.legendre import leggauss, legvander
@@ -17,16 +19,17 @@ from ergmkit.arrays import Floats, Ints
 from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
 from ergmkit.errors import DegeneracyError
+from ergmkit.estimation.likelihood.bridges import Bridge
 from ergmkit.estimation.problem import Problem, Resources
-from ergmkit.sampling.autocorrelation import autocorrelation_times
 from ergmkit.sampling.start import feasible_chain
 from ergmkit.sampling.threads import map_threads
 
 BRIDGES, _MOST_BRIDGES = 10, 80
-_EFFECTIVE, _MOST_EFFECTIVE, _CHEAP_ROWS = 1000, 6000, 40_000  # draws along the whole path
-_PILOT_SWEEPS, _MOST_PILOT_SWEEPS, _TIMES_IN_PILOT, _TIMES_IN_RUN = 24, 4096, 8, 20
-_MOST_DRAWS = 4096
-_UNSEEN = 0.01  # the error from events too rare to occur in any run
+_PLAIN_DRAWS, _MOST_PLAIN_DRAWS, _SMALL_NETWORK = 1000, 8000, 64
+_LEAST_ERROR = 0.015
+_MOST_ROUNDS, _MOST_GROWTH = 12, 6
+_ROWS_WORTH_THREADS, _SWEEPS_TO_SETTLE = 30_000, 30
+_UNSEEN = 0.002  # the error from bends too slight to stand out from the noise
 
 
 @dataclass(frozen=True)
@@ -51,34 +54,6 @@ class Likelihood:
 
 
 Path = Callable[[float], tuple[Floats, Floats]]  # from 0 to 1: the weights and their slope
-
-
-class _Bridge:
-    """One chain at one point of a path. It measures the statistics along the path's slope."""
-
-    def __init__(self, chain: Chain, eta: Floats, slope: Floats) -> None:
-        self.chain, self.slope, self.sweep = chain, slope, max(chain.plan.n_senders, 1)
-        self._most_ties = max(4 * chain.n_ties + 2 * chain.plan.net.n, 200_000)
-        chain.limit(self._most_ties)
-        chain.weigh(eta)
-        chain.tune(max(6 * self.sweep, 200))
-        sweeps = max(_PILOT_SWEEPS, 400 // self.sweep)
-        self.measure(sweeps)
-        while _TIMES_IN_PILOT * self.time > sweeps < _MOST_PILOT_SWEEPS:  # drift looks slow too
-            self.measure(sweeps := 2 * sweeps)
-
-    def measure(self, sweeps: int) -> None:
-        spacing = math.ceil(sweeps / _MOST_DRAWS)
-        draws = self.chain.run(math.ceil(sweeps / spacing), spacing * self.sweep) @ self.slope
-        if self.chain.n_ties > self._most_ties:
-            raise DegeneracyError(
-                f"Graphs simulated on the way to these coefficients pass {self._most_ties:,} ties, "
-                "so the likelihood cannot be measured. Check that the fit has converged, or take "
-                "the difference between two nearby models with `log_likelihood_ratio`."
-            )
-        time = float(autocorrelation_times(draws[None, :, None])[0])
-        self.mean, self.spread, self.time = draws.mean(), draws.std(ddof=1), time * spacing
-        self.error = self.spread**2 * time / max(len(draws) - time, 1)
 
 
 class Paths:
@@ -111,14 +86,16 @@ class Paths:
     def _to_limit(self, start: Floats, infinities: Floats) -> Likelihood:
         if not infinities.any():
             return Likelihood(0.0)
-        sizes = np.abs(self._data.changes(self._some_dyads()))
+        sizes = np.abs(self._some_changes)
         least = sizes.min(axis=0, where=sizes > 1e-12, initial=np.inf)
         unit = np.where(least < np.inf, np.maximum(least, sizes.max(axis=0) / 10), 1)
         return self.ray(start, np.sign(infinities) / unit.clip(max=1))
 
-    def _some_dyads(self) -> Ints:
+    @cached_property
+    def _some_changes(self) -> Floats:
         rng = np.random.default_rng(self.resources.seed.spawn(1)[0])
-        return np.vstack([self._home[:2000], self._plans[0].free.sample(2000, rng)])
+        others = self._plans[0].free.sample(2000, rng)
+        return self._data.changes(np.vstack([self._home[:2000], others]))
 
     def ray(self, start: Floats, direction: Floats, limit: float = 0.0) -> Likelihood:
         """What the log-likelihood gains from `start` to infinity, beyond a slope of `limit`."""
@@ -135,55 +112,98 @@ class Paths:
         """The integral, and the slope at the last bridge times the distance to the end."""
         count = self.bridges or BRIDGES
         while True:
+            is_final = bool(self.bridges) or count >= _MOST_BRIDGES
             points, weights = leggauss(count)
             places, weights = (points + 1) / 2, weights / 2
-            slopes, variances = self._measure([path(t) for t in places], weights)
-            slopes -= [baseline(t) for t in places]
-            error = math.sqrt(weights**2 @ variances)
-            # The two highest Legendre terms bound what the rule, of twice that degree, misses.
-            highest = legvander(points, count - 1)[:, -2:].T * weights
-            excess = np.abs(highest @ slopes) - 3.5 * np.sqrt(highest**2 @ variances)
-            rough = max(excess.max(), 0) / 4 if count > 4 else 0
-            if count >= _MOST_BRIDGES and not self.bridges and rough > max(3 * error, 1):
-                raise DegeneracyError(
-                    "Simulated graphs jump to another phase on the way to these coefficients, so "
-                    "their likelihood cannot be measured. Use a converged maximum likelihood fit."
-                )
-            if rough <= error / 2 + 1e-3 or self.bridges or count >= _MOST_BRIDGES:
+            for slopes, variances, aim in self._measure([path(t) for t in places], weights):
+                slopes -= [baseline(t) for t in places]
+                error = math.sqrt(weights**2 @ variances)
+                rough = _roughness(points, weights, slopes, variances)
+                if rough > aim / 2 and not is_final:
+                    break
+                if rough > max(3 * error, 3 * aim, 1) and not self.bridges:
+                    raise DegeneracyError(
+                        "Simulated graphs jump to another phase on the way to these coefficients, "
+                        "so their likelihood cannot be measured. Use a converged maximum "
+                        "likelihood fit."
+                    )
+            else:
                 total = Likelihood(float(weights @ slopes), math.hypot(error, rough, _UNSEEN))
                 return total, slopes[-1] * (1 - places[-1])
             count *= 2
 
     def _measure(
         self, points: list[tuple[Floats, Floats]], weights: Floats
-    ) -> tuple[Floats, Floats]:
-        """The slope of the log-likelihood at each point, and its Monte Carlo variance."""
-        jobs = [(plan, *point) for plan in self._plans for point in points]
-        workers = self.resources.workers
-        bridges = map_threads(
-            lambda job: _Bridge(Chain(job[0][0], self._home, job[1]), *job[0][1:]),
-            zip(jobs, self.resources.seed.spawn(len(jobs)), strict=True),
-            workers,
-        )
-        sweeps = self._allot(bridges, np.tile(weights, len(self._plans)))
-        self.resources.progress.expect(sum(sweeps))
+    ) -> Iterator[tuple[Floats, Floats, float]]:
+        """Ever better slopes of the log-likelihood, with their variances and the error aimed at."""
+        bridges = self._build(points)
+        weights, statistics = np.tile(weights, len(self._plans)), self._data.statistics
+        further = np.array([bridge.least_sweeps for bridge in bridges])
+        for _ in range(_MOST_ROUNDS):
+            self._extend(bridges, further)
+            aim, further = self._allot(bridges, weights)
+            means = np.reshape([bridge.mean for bridge in bridges], (-1, len(points)))
+            variances = np.reshape([bridge.variance for bridge in bridges], (-1, len(points)))
+            seen = means[1] if len(means) > 1 else [statistics @ slope for _, slope in points]
+            yield seen - means[0], variances.sum(axis=0), aim
+            if not further.any():
+                return
 
+    def _build(self, points: list[tuple[Floats, Floats]]) -> list[Bridge]:
+        changes, jobs = self._some_changes, list(product(self._plans, points))
+        seeds = self.resources.seed.spawn(len(jobs))
+
+        def settled(k: int) -> Bridge:
+            plan, (eta, slope) = jobs[k]
+            jump = np.linalg.norm(changes @ slope) / math.sqrt(max(len(changes), 1))
+            return Bridge(Chain(plan, self._home, seeds[k]), eta, slope, float(jump))
+
+        rows = _SWEEPS_TO_SETTLE * sum(plan.n_senders for plan, _ in jobs)
+        return map_threads(settled, range(len(jobs)), self._workers_for(rows))
+
+    def _workers_for(self, rows: float) -> int:
+        return self.resources.workers if rows >= _ROWS_WORTH_THREADS else 1
+
+    def _extend(self, bridges: list[Bridge], sweeps: Ints) -> None:
         def run(k: int) -> None:
-            bridges[k].measure(sweeps[k])
-            self.resources.progress.advance(sweeps[k])
+            bridges[k].extend(int(sweeps[k]))
+            self.resources.progress.advance(int(sweeps[k]))
 
-        map_threads(run, np.argsort(sweeps)[::-1], workers)
-        means = np.reshape([bridge.mean for bridge in bridges], (-1, len(points)))
-        errors = np.reshape([bridge.error for bridge in bridges], (-1, len(points)))
-        seen = means[1] if len(means) > 1 else [self._data.statistics @ s for _, s in points]
-        return seen - means[0], errors.sum(axis=0)
+        self.resources.progress.expect(int(sweeps.sum()))
+        rows = sweeps * [bridge.cost for bridge in bridges]
+        longest_first = np.argsort(-rows)[: np.count_nonzero(rows)]
+        map_threads(run, longest_first, self._workers_for(rows.sum()))
 
-    def _allot(self, bridges: list[_Bridge], weights: Floats) -> list[int]:
-        """Sweeps for each bridge, to reach the precision at the least cost."""
-        spreads, times, costs = np.array([(b.spread, b.time, b.sweep) for b in bridges]).T
-        spreads = np.maximum(spreads, spreads.mean() / 4)  # a pilot may miss a rare event
-        effective = np.clip(_CHEAP_ROWS / costs.max(), _EFFECTIVE, _MOST_EFFECTIVE)
-        error = self.precision or max(weights @ spreads / math.sqrt(effective), 0.02)
-        noise = weights * spreads * np.sqrt(times)
-        sweeps = noise / np.sqrt(costs) * (noise @ np.sqrt(costs)) / error**2
-        return [math.ceil(x) for x in np.maximum(sweeps, _TIMES_IN_RUN * times)]
+    def _allot(self, bridges: list[Bridge], weights: Floats) -> tuple[float, Ints]:
+        """The error to aim at, and the further sweeps of each bridge that reach it most cheaply."""
+        variances, done, costs, least = np.array(
+            [(b.variance, b.sweeps, b.cost, b.least_sweeps) for b in bridges]
+        ).T
+        spreads = np.sqrt(variances * done)  # of a single sweep
+        noise = weights * np.maximum(spreads, spreads.mean() / 4)  # a run may miss a rare event
+        effort = float(noise @ np.sqrt(costs))  # the error after the work of one row
+        aim = self.precision or _usual_error(bridges, weights, effort)
+        wanted = noise / np.sqrt(costs) * effort / aim**2
+        if weights**2 @ variances <= (1.05 * aim) ** 2:
+            wanted[:] = 0
+        wanted = np.maximum(wanted, np.where(done < 0.7 * least, least, 0))
+        return aim, np.ceil(np.clip(wanted - done, 0, _MOST_GROWTH * done)).astype(int)
+
+
+def _usual_error(bridges: list[Bridge], weights: Floats, effort: float) -> float:
+    """That of thousands of independent draws: fewer on large networks, or if chains are slow."""
+    length = float(weights @ [bridge.spread for bridge in bridges])
+    sweep = max(bridge.sweep for bridge in bridges)
+    draws = max(_MOST_PLAIN_DRAWS * min(1, _SMALL_NETWORK / sweep) ** (1 / 3), _PLAIN_DRAWS)
+    affordable = effort / math.sqrt(2 * draws * sweep)
+    error = np.clip(affordable, length / math.sqrt(draws), length / math.sqrt(_PLAIN_DRAWS))
+    return max(float(error), _LEAST_ERROR)
+
+
+def _roughness(points: Floats, weights: Floats, slopes: Floats, variances: Floats) -> float:
+    """The two highest Legendre terms bound what the rule, of twice that degree, misses."""
+    if len(points) <= 4:
+        return 0
+    highest = legvander(points, len(points) - 1)[:, -2:].T * weights
+    excess = np.abs(highest @ slopes) - 3.5 * np.sqrt(highest**2 @ variances)
+    return max(float(excess.max()), 0) / 4
