@@ -99,12 +99,12 @@ def _nodematch(
     require_few_statistics(len(stems) * len(endings))
     names = tuple(stem + ending for stem in stems for ending in endings)
     listed = np.arange(len(names)).reshape(len(stems), len(endings))
-    stat = np.broadcast_to(listed, (len(groups.labels), len(endings)))
-    counts = np.arange(1.0, net.n + 1)
+    stat = listed if diff else listed.repeat(len(groups.labels), axis=0)
+    counts = np.arange(net.n + 2.0)
     if alpha < 1:
-        steps = Steps.of_gains(np.diff(counts**alpha, prepend=0))
+        steps = Steps.of_values(counts**alpha * (counts > 0))
         return _by_levels(names, side, groups.codes, partner, stat, steps)
-    steps = Steps.of_gains(np.diff(np.r_[0, 0, (counts + 1) * counts**beta / 2]))
+    steps = Steps.of_values(counts * np.maximum(counts - 1, 0) ** beta * (counts > 1) / 2)
     centres = SECOND_MODE if side is FIRST_MODE else FIRST_MODE
     return level_stars(names, centres, partner, groups.codes, stat.T, steps)
 

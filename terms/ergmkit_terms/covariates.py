@@ -20,14 +20,17 @@ _MOST_NOTABLE = 30  # entries in a row of a covariate that is a network, such as
 def covariate_term(name: str, x: DyadicCovariate, shift: float = 0) -> BoundTerm:
     """The sum over ties of a covariate plus `shift`."""
     if isinstance(x.cells, np.ndarray):
-        kernel = LIBRARY.kernel("dyad_matrix", cells=x.cells + shift if shift else x.cells)
+        values = x.cells
+        kernel = LIBRARY.kernel("dyad_matrix", cells=values + shift if shift else values)
     else:
-        rows = x.cells.tocsr().sorted_indices()
+        rows = x.cells.tocsr()
+        rows.sort_indices()
+        values = rows.data
         kernel = LIBRARY.kernel(
-            "dyad_list", start=rows.indptr, heads=rows.indices, value=rows.data, shift=shift
+            "dyad_list", start=rows.indptr, heads=rows.indices, value=values, shift=shift
         )
     n = x.cells.shape[0]
-    is_sparse = (x.cells != 0).sum() <= n * min(_MOST_NOTABLE, n / 2)
+    is_sparse = np.count_nonzero(values != 0) <= n * min(_MOST_NOTABLE, n / 2)
     notable = np.column_stack(x.cells.nonzero()) if is_sparse else None
     return BoundTerm((name,), kernel, independent=True, notable=notable)
 

@@ -77,7 +77,7 @@ def _alternating_weights(lambda_: float, counts: Floats) -> tuple[Floats, Floats
 
 
 def _power(net: Network, side: Side) -> BoundTerm:
-    steps = Steps.of_gains(np.diff(np.arange(side.most_ties(net) + 2, dtype=np.float64) ** 1.5))
+    steps = Steps.of_values(np.arange(side.most_ties(net) + 2.0) ** 1.5)
     return degree_term(net, side, (f"{side.prefix}degree1.5",), steps)
 
 

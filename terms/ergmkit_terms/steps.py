@@ -30,6 +30,11 @@ class Steps:
         return Steps(start, places - row * width, cells[places])
 
     @staticmethod
+    def of_values(values: Floats) -> Steps:
+        """From one statistic's value at each count from 0."""
+        return Steps.of_gains(values[1:] - values[:-1])
+
+    @staticmethod
     def of_ranges(low: Floats, high: Floats, most: int) -> Steps:
         """Statistic k is 1 while low[k] ≤ count < high[k]. No count passes `most`."""
         edges = np.concatenate([low, high])

@@ -41,10 +41,9 @@ def with_names(part: BoundTerm, names: Sequence[str], coef_names: Sequence[str])
 
 
 def renamed(part: BoundTerm, rename: Callable[[str], str]) -> BoundTerm:
-    names, coef_names = (
-        [rename(bare_name(part, name)) for name in own] for own in (part.names, part.coef_names)
-    )
-    return with_names(part, names, coef_names)
+    names = [rename(bare_name(part, name)) for name in part.names]
+    own = part.curve.names if part.curve else ()
+    return with_names(part, names, [rename(bare_name(part, name)) for name in own])
 
 
 def prefixed(part: BoundTerm, operator: str) -> BoundTerm:
@@ -73,7 +72,8 @@ def mapped_recompute(
 def joined(parts: Parts) -> BoundTerm:
     """All the statistics of the parts as one term, without their curves and offsets."""
     if len(parts) == 1:
-        return replace(parts[0], curve=None, offset=False)
+        (only,) = parts
+        return replace(only, curve=None, offset=False) if only.curve or only.offset else only
     first, second = joined(parts[: len(parts) // 2]), joined(parts[len(parts) // 2 :])
     one, other = first.recompute, second.recompute
     return BoundTerm(

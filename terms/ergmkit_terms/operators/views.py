@@ -129,7 +129,7 @@ def _filtered(
     def view(graph: Network) -> Network:
         values = changes_from_empty([test], graph)(graph.ties)[:, 0]
         kept = np.array(passes, bool)[np.sign(values - threshold).astype(int) + 1]
-        return _with_known(graph, graph.ties[kept], graph.unknown)
+        return replace(graph, ties=graph.ties.compress(kept, axis=0), counts=())
 
     pairs = _on_view(
         formula, net, view, "on_filtered", filter=test, threshold=threshold, passes=passes

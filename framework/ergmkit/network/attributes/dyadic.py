@@ -61,9 +61,10 @@ def _cells(net: Network, x: Covariate, attrname: str | None, name: str) -> Any:
             )
         return net.covariates[x]
     if isinstance(x, Network):
-        place, unknown = locate(net.ids, x.ids, what), x.unknown.pairs()
+        place = np.arange(net.n) if x.ids.equals(net.ids) else locate(net.ids, x.ids, what)
+        unknown = x.unknown.pairs()
         known = np.vstack([x.ties, x.ties[:, ::-1]]) if not x.directed else x.ties
-        values = np.r_[np.ones(len(known)), np.full(len(unknown), np.nan)]
+        values = np.repeat([1, np.nan], [len(known), len(unknown)])
         return _sparse(net, place[np.vstack([known, unknown])], values)
     if hasattr(x, "get_edgelist"):
         return _of_graph(net, x, attrname, what)
@@ -106,13 +107,22 @@ def _only(cells: Any, keep: Any) -> Any:
     """A copy with 0 wherever `keep(rows, columns)` is false."""
     if not is_sparse(cells):
         return np.where(keep(*np.ogrid[: len(cells), : len(cells)]), cells, 0)
-    entries = cells.tocoo(copy=True)
-    entries.data[~keep(entries.row, entries.col)] = 0
-    entries.eliminate_zeros()
-    return entries.tocsr()
+    kept = cells.tocsr(copy=True)
+    kept.data[~keep(_rows(kept), kept.indices)] = 0
+    kept.eliminate_zeros()
+    return kept
+
+
+def _rows(cells: Any) -> Ints:
+    """The row of each entry of a CSR array."""
+    return np.arange(cells.shape[0]).repeat(np.diff(cells.indptr))
 
 
 def _on_dyads(net: Network, cells: Any) -> Any:
+    if net.mode is None and not is_sparse(cells):
+        cells = np.array(cells, float, order="C")
+        np.fill_diagonal(cells, 0)
+        return cells
     side = np.arange(net.n) if net.mode is None else net.mode
     return _only(cells, lambda rows, columns: side[rows] != side[columns])
 
@@ -130,9 +140,21 @@ def _marked(cells: Any, marks: Bools) -> Ints:
     return np.column_stack([entries.row, entries.col])[marks]
 
 
+def _is_mirrored(cells: Any) -> bool:
+    if not is_sparse(cells):
+        return np.array_equal(cells, cells.T)
+    rows, order = _rows(cells), cells.indices.argsort(kind="stable")
+    pairs = (
+        (cells.indices[order], rows),
+        (rows[order], cells.indices),
+        (cells.data[order], cells.data),
+    )
+    return all(np.array_equal(*pair) for pair in pairs)
+
+
 def _symmetric(net: Network, cells: Any, name: str) -> Any:
     """Either both halves agree, or one is blank and takes the other's values."""
-    if not is_sparse(cells) and np.array_equal(cells, cells.T):  # spares several large copies
+    if _is_mirrored(cells):  # spares several copies
         return cells
     rank = np.arange(net.n) if net.mode is None else net.mode
     upper = _only(cells, lambda rows, columns: rank[rows] < rank[columns])
@@ -154,9 +176,11 @@ def _symmetric(net: Network, cells: Any, name: str) -> Any:
 
 def _filled(net: Network, cells: Any, na: object, name: str) -> Any:
     values = _values(cells)
-    missing = np.isnan(values)
     if na not in (None, "never", "mean") and not (isinstance(na, Real) and math.isfinite(na)):
         raise ModelError(f"na={na!r} is not a treatment of missing cells. Pass {_TREATMENTS}.")
+    if np.isfinite(values).all():
+        return cells
+    missing = np.isnan(values)
     if (odd := np.isinf(values) | (missing & (na is None))).any():
         raise DataError(
             f"The covariate {name!r} is missing or infinite in {odd.sum():,} cells, such as "
