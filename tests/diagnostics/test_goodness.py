@@ -66,6 +66,20 @@ def test_p_values_are_calibrated_when_the_model_is_true():
     assert 0.08 < np.mean(np.array(single) <= 0.2) < 0.3
 
 
+@pytest.mark.parametrize("looks_quick", [False, True])
+def test_draws_are_nearly_independent_whatever_the_fit_suggests(looks_quick):
+    """Mutual pairs last long here. A shuffled sample hides that, as other statistics might."""
+    pairs = [(k, (k + step) % 30) for k in range(30) for step in (1, 29)]
+    net = ek.Network.from_tables([*pairs, (0, 5), (7, 20), (9, 3)], range(30), directed=True)
+    fit = ek.fit("edges + mutual", net, seed=1)
+    if looks_quick:
+        shuffled = np.random.default_rng(0).permutation(fit.sample.free, axis=1)
+        sample = replace(fit.sample, free=shuffled, sweeps=1)
+        fit = replace(fit, estimate=replace(fit.estimate, sample=sample))
+    drawn = ek.gof(fit, "model", draws=400, seed=1).comparisons["model"].simulated
+    assert drawn["mutual"].autocorr() < 0.25
+
+
 def test_workers_do_not_change_the_result():
     fit = ek.fit("edges", bernoulli(400, 0.01, 1).hiding(DyadSet.block(np.arange(400) < 40)))
     one, two = (ek.gof(fit, draws=48, seed=3, workers=k).to_frame() for k in (1, 2))

@@ -135,19 +135,46 @@ static void search(const ek_graph *graph, visit *visits, ek_node *frontier, int3
     }
 }
 
+/* List the sources that send ties, as a walk of each component meets them. Searches from nodes that
+ * lie together share most of their steps. `stack` has room for all nodes. */
+static int64_t order_sources(const ek_graph *graph, const ek_node *sources, int64_t count,
+                             ek_node *stack, ek_node *ordered) {
+    enum { WANTED = 1, MET = 2 };
+    uint8_t *marks = graph->scratch;
+    int64_t n_ordered = 0;
+    for (int64_t k = 0; k < count; k++)
+        marks[sources[k]] = ek_degree(graph, sources[k], EK_OUT) ? WANTED : 0;
+    for (int64_t k = 0; k < count; k++) {
+        if (marks[sources[k]] != WANTED) continue;
+        int32_t size = 0;
+        marks[stack[size++] = sources[k]] |= MET;
+        while (size) {
+            ek_node u = stack[--size];
+            if (marks[u] & WANTED) ordered[n_ordered++] = u;
+            ek_nodes near = ek_all_neighbors(graph, u);
+            for (int32_t j = 0; j < near.count; j++)
+                if (!(marks[near.ids[j]] & MET)) marks[stack[size++] = near.ids[j]] |= MET;
+        }
+    }
+    memset(marks, 0, graph->n);
+    return n_ordered;
+}
+
 /* `out[d]`, for d > 0: the ordered pairs from a source to a node at geodesic distance d. */
 EK_EXPORT int ek_census_distances(const ek_graph *graph, const ek_node *sources, int64_t count,
                                   int64_t *out) {
     size_t n = graph->n;
     visit *visits = malloc(n * sizeof *visits);
     ek_node *lists = malloc((2 * n + 1) * sizeof *lists); /* `spread` writes one ahead */
-    int status = visits && lists ? EK_OK : EK_NO_MEMORY;
+    ek_node *ordered = malloc(n * sizeof *ordered);
+    int status = visits && lists && ordered ? EK_OK : EK_NO_MEMORY;
+    if (!status) count = order_sources(graph, sources, count, lists, ordered);
     for (int64_t first = 0; first < count && !status; first += SOURCES) {
         int32_t size = (int32_t)(count - first < SOURCES ? count - first : SOURCES);
         memset(visits, 0, n * sizeof *visits);
-        memcpy(lists, sources + first, size * sizeof *lists);
+        memcpy(lists, ordered + first, size * sizeof *lists);
         search(graph, visits, lists, size, out);
     }
-    free(visits), free(lists);
+    free(visits), free(lists), free(ordered);
     return status;
 }

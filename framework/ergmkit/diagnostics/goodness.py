@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -11,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.arrays import Floats, Ints
-from ergmkit.core.chain import Chain
+from ergmkit.core.chain import PROBES, Chain
 from ergmkit.core.plan import Plan
 from ergmkit.diagnostics.census import DISTRIBUTIONS, Census, pick_sources, triad_names
 from ergmkit.diagnostics.comparison import Comparison, GoodnessOfFit
@@ -22,13 +23,15 @@ from ergmkit.model.binding import BoundModel, bind
 from ergmkit.model.definition import kind_of
 from ergmkit.model.formula.reading import TermsLike
 from ergmkit.network.network import Network
-from ergmkit.sampling.ensemble import Ensemble
+from ergmkit.sampling.autocorrelation import autocorrelation_times, autocovariances
+from ergmkit.sampling.ensemble import TIMES_BETWEEN_DRAWS, TUNING_ROWS, Ensemble
 from ergmkit.sampling.options import Seed, seed_sequence, whole_number, worker_count
 from ergmkit.sampling.progress import Progress, progress_bar
 from ergmkit.sampling.simulation import PROPOSALS_PER_ROW, prepare
 from ergmkit.sampling.threads import serial_algebra
 
 _CHAINS = 4
+_DRAWS_TO_CHECK, _MOST_CORRELATION = 40, 0.2
 _FEW_RESPONDENTS = 10
 _DEFAULTS = {
     "directed": ("idegree", "odegree", "espartners", "distance", "triadcensus", "model"),
@@ -98,7 +101,7 @@ def gof(
         )
         free = Plan(bound.terms, net, bound.design)
         starts = (fit.sample.free_ties if fit.sample else ()) or (fit.start_ties,)
-        simulated = sampler.measure(free, starts, for_model)
+        simulated = sampler.measure(free, starts, for_model, _known_time(fit, bound))
         if imputations:
             starts = (fit.sample.conditional_ties if fit.sample else ()) or (None,)
             observed = sampler.measure(Plan(bound.terms, net, bound.completions), starts, for_data)
@@ -170,26 +173,57 @@ class _Sampler:
     bar: Progress
 
     def measure(
-        self, plan: Plan, starts: Sequence[Ints | None], seed: np.random.SeedSequence
+        self,
+        plan: Plan,
+        starts: Sequence[Ints | None],
+        seed: np.random.SeedSequence,
+        time: float | None = None,
     ) -> dict[str, Floats]:
-        """Draws × values, for each thing measured."""
-        shares = [len(part) for part in np.array_split(range(self.draws), min(_CHAINS, self.draws))]
-        ensemble = Ensemble(plan, list(islice(cycle(starts), len(shares))), seed, self.workers)
+        """Draws × values, for each thing measured.
+
+        Given the autocorrelation `time` of settled `starts`, in sweeps, no pilot run is needed.
+        It tells of the statistics alone, so the draws are kept only if the graphs differ too.
+        """
+        chains = min(_CHAINS, self.draws)
+        ensemble = Ensemble(plan, list(islice(cycle(starts), chains)), seed, self.workers)
+        if time and self.burnin is None and self.interval is None and self.draws >= _DRAWS_TO_CHECK:
+            rows = math.ceil(TIMES_BETWEEN_DRAWS * time) * ensemble.sweep
+            ensemble.burn_in(self.eta, max(rows, TUNING_ROWS))
+            measured, probes = self._collect(ensemble, rows, 0)
+            alone, lagged = autocovariances(probes)[:2].sum(axis=1)
+            if lagged < _MOST_CORRELATION * alone:
+                return measured
+            self.bar.expect(self.draws)
         spacing = prepare(ensemble, self.eta, self.draws, self.burnin, self.interval)
-        rows, singles = divmod(spacing, PROPOSALS_PER_ROW)
+        return self._collect(ensemble, *divmod(spacing, PROPOSALS_PER_ROW))[0]
+
+    def _collect(
+        self, ensemble: Ensemble, rows: int, singles: int
+    ) -> tuple[dict[str, Floats], Floats]:
+        """The measurements, and chains × draws × probes."""
+        shares = [len(part) for part in np.array_split(range(self.draws), len(ensemble.chains))]
         share_of = dict(zip(ensemble.chains, shares, strict=True))
 
-        def collect(chain: Chain) -> list[Measurement]:
-            follower, measured = self.meter.follower(), []
+        def collect(chain: Chain) -> tuple[list[Measurement], list[Floats]]:
+            follower, measured, probes = self.meter.follower(), [], []
             for _ in range(share_of[chain]):
-                chain.run(1, rows, singles)
+                probes.append(chain.run(1, rows, singles, probes=True)[0, -PROBES:])
                 measured.append(self.meter.read(chain, follower))
                 self.bar.advance()
-            return measured
+            return measured, probes[: shares[-1]]
 
-        work = shares[0] * (rows + plan.net.n)
-        measured = [draw for part in ensemble.each(collect, work) for draw in part]
-        return {name: _stacked([draw[name] for draw in measured]) for name in self.meter.names}
+        parts = ensemble.each(collect, shares[0] * (rows + ensemble.plan.net.n))
+        measured = [draw for part, _ in parts for draw in part]
+        tables = {name: _stacked([draw[name] for draw in measured]) for name in self.meter.names}
+        return tables, np.array([probes for _, probes in parts])
+
+
+def _known_time(fit: Fit, bound: BoundModel) -> float | None:
+    """The autocorrelation time, in sweeps, of chains that a converged fit left settled."""
+    if not (fit.converged and (sample := fit.sample) and sample.free_ties):
+        return None
+    matched = by_coefficient(bound, fit.estimate.theta, sample.free)
+    return float(autocorrelation_times(matched).max()) * sample.sweeps
 
 
 def _given(fit: Fit, plan: Plan, meter: _Meter) -> dict[str, Floats]:

@@ -20,7 +20,7 @@ R = TypeVar("R")
 
 TUNING_ROWS = 2000  # enough for the proposals to settle
 _ROWS_WORTH_THREADS = 4000
-_TIMES_BETWEEN_DRAWS = 1.3  # leaves an autocorrelation of about 0.07
+TIMES_BETWEEN_DRAWS = 1.3  # leaves an autocorrelation of about 0.07
 _MOST_PILOT_ROWS, _MOST_PILOT_SWEEPS, _ROWS_TO_FIND_A_MOVE = 2 * 10**7, 8192, 10**5
 
 
@@ -71,7 +71,7 @@ class Ensemble:
             time = float(autocorrelation_times(self.sample(draws, sweeps * self.sweep, True)).max())
             searching = not self.has_moved and rows < _ROWS_TO_FIND_A_MOVE and self.plan.n_senders
             if draws / time >= wanted and rows >= TUNING_ROWS and not searching:
-                return math.ceil(_TIMES_BETWEEN_DRAWS * time * sweeps) * self.sweep
+                return math.ceil(TIMES_BETWEEN_DRAWS * time * sweeps) * self.sweep
             if rows > max(_MOST_PILOT_ROWS, _MOST_PILOT_SWEEPS * self.sweep):
                 raise SamplingError(
                     f"The chains have not mixed after {draws * sweeps:,} sweeps of the network. "

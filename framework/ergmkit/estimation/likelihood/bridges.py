@@ -127,7 +127,8 @@ def _control_directions(chain: Chain, eta: Floats, slope: Floats) -> Floats:
     widths = [len(term.names) for term in chain.plan.terms]
     is_own = np.repeat(np.eye(len(widths), dtype=bool), widths, axis=0)
     along = is_own * slope[:, None]
-    return np.where(along.any(axis=0), along, is_own * np.clip(eta, -10, 10)[:, None])
+    own: Floats = np.where(along.any(axis=0), along, is_own * np.clip(eta, -10, 10)[:, None])
+    return own
 
 
 def _controlled(values: Floats, controls: Floats) -> Floats:
