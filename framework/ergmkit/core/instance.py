@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from functools import cache
 from typing import Any
 
@@ -75,7 +75,7 @@ class Instances:
         """Lay the inputs out as the kernel's struct, in which every field takes eight bytes."""
         declared = ffi.string(descriptor.inputs) if descriptor.inputs else b""
         fields, names = _fields(declared)
-        if names != set(kernel.inputs):
+        if names != kernel.inputs.keys():
             raise PluginError(
                 f"The kernel of {label} declares the inputs {declared.decode()!r} but was given "
                 f"{sorted(kernel.inputs)}. Make them agree."
@@ -97,7 +97,7 @@ class Instances:
 
 
 @cache
-def _fields(declared: bytes) -> tuple[list[list[str]], frozenset[str] | None]:
+def _fields(declared: bytes) -> tuple[list[list[str]], Set[str] | None]:
     """The type and name of each input, and the names alone unless the text is malformed."""
     fields = [field.split() for field in declared.decode().split(",") if field.strip()]
     is_sound = all(len(field) == 2 for field in fields)

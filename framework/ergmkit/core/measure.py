@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ergmkit.arrays import Floats
+from ergmkit.arrays import Floats, Ints
 from ergmkit.core.instance import Instances, finite
 from ergmkit.core.native import ffi, lib, pointer
 from ergmkit.core.pacing import FIRST_DYADS, Pacer
@@ -14,10 +14,11 @@ from ergmkit.model.term import BoundTerm, empty_statistics
 from ergmkit.network.network import Network
 
 
-def measure(terms: Sequence[BoundTerm], net: Network) -> Floats:
-    """The terms' statistics of the network's known ties."""
+def measure(terms: Sequence[BoundTerm], net: Network, ties: Ints | None = None) -> Floats:
+    """The terms' statistics of the network's known ties, or of these distinct ones instead."""
+    pairs = net.ties if ties is None else ties
     keeps_ties = not all(term.independent for term in terms)
-    return _replay(terms, net, net.ties, empty_statistics(terms), keeps_ties)
+    return _replay(terms, net, pairs, empty_statistics(terms), keeps_ties)
 
 
 def lone_changes(terms: Sequence[BoundTerm], net: Network, pairs: ArrayLike) -> Floats:

@@ -13,7 +13,8 @@ from ergmkit.errors import DegeneracyError
 from ergmkit.estimation.annealing import anneal
 from ergmkit.estimation.exact.estimate import maximize_exactly
 from ergmkit.estimation.exact.likelihood import ExactLikelihood
-from ergmkit.estimation.existence.screening import Screening, false_boundaries
+from ergmkit.estimation.existence.boundaries import false_boundaries
+from ergmkit.estimation.existence.screening import Screening
 from ergmkit.estimation.monte_carlo import maximize_likelihood
 from ergmkit.estimation.problem import Estimate, Problem, Resources, Sample
 from ergmkit.estimation.pseudo import PseudoLikelihood, is_likelihood, require_affordable

@@ -22,7 +22,7 @@ from ergmkit.estimation.sameness import same_network
 from ergmkit.model.binding import BoundModel, Coefficients, bind, in_order
 from ergmkit.model.model import Model, ModelLike, as_model
 from ergmkit.network.network import Network
-from ergmkit.sampling.options import Seed, seed_sequence, whole_number, worker_count
+from ergmkit.sampling.options import Seed, recorded_seed, seed_sequence, worker_count
 from ergmkit.sampling.progress import progress_bar
 from ergmkit.sampling.threads import serial_algebra
 
@@ -139,13 +139,6 @@ def _deadline(time_limit: object) -> float:
     if not isinstance(time_limit, Real) or not float(time_limit) >= 0:
         raise ModelError(f"`time_limit` must be a number of seconds, not {time_limit!r}.")
     return time.monotonic() + float(time_limit)
-
-
-def recorded_seed(seed: Seed) -> int:
-    """An integer that repeats the run."""
-    if seed is None or isinstance(seed, np.random.SeedSequence | np.random.Generator):
-        return int(seed_sequence(seed).generate_state(1)[0])
-    return whole_number(seed, "seed")
 
 
 def _problem(

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.arrays import Floats, Ints
+from ergmkit.checks import require_choice
 from ergmkit.core.chain import Chain
 from ergmkit.core.dyadwise import add_chances, all_dyads
 from ergmkit.core.plan import Plan
@@ -38,8 +39,7 @@ def tie_probabilities(
     workers: int | None,
 ) -> pd.DataFrame:
     """See `Fit.tie_probabilities`."""
-    if kind not in ("conditional", "marginal"):
-        raise ModelError(f"`kind` must be 'conditional' or 'marginal', not {kind!r}.")
+    require_choice(kind, ("conditional", "marginal"), "kind")
     problem, net, marginal = fit.problem(), fit.net, kind == "marginal"
     if fit.target is not None and not (marginal or is_likelihood(problem)):
         raise ModelError("A fit to targets has no ties to condition on. Use kind='marginal'.")

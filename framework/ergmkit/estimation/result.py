@@ -15,7 +15,8 @@ import numpy as np
 import pandas as pd
 
 from ergmkit.arrays import Bools, Floats, Ints
-from ergmkit.errors import ErgmWarning, ModelError
+from ergmkit.checks import require_level
+from ergmkit.errors import ErgmWarning
 from ergmkit.estimation.problem import Estimate, Problem, Sample
 from ergmkit.estimation.summary import Summary, summarize
 from ergmkit.model.binding import bind
@@ -195,8 +196,7 @@ class Fit:
 
     def conf_int(self, level: float = 0.95) -> pd.DataFrame:
         """Wald intervals, in the columns `lower` and `upper`."""
-        if not 0 < level < 1:
-            raise ModelError(f"`level` must lie between 0 and 1, such as 0.95, not {level!r}.")
+        require_level(level)
         margin = NormalDist().inv_cdf((1 + level) / 2) * self.se
         return pd.DataFrame({"lower": self.coef - margin, "upper": self.coef + margin})
 

@@ -7,12 +7,11 @@ import pandas as pd
 
 from ergmkit.arrays import Floats
 from ergmkit.errors import EstimationError, ModelError
-from ergmkit.estimation.fit import recorded_seed
 from ergmkit.estimation.problem import Estimate, Problem
 from ergmkit.estimation.result import Fit
 from ergmkit.imputation.completions import Completions
 from ergmkit.imputation.result import Imputation
-from ergmkit.sampling.options import Seed, seed_sequence, whole_number, worker_count
+from ergmkit.sampling.options import Seed, recorded_seed, seed_sequence, whole_number, worker_count
 from ergmkit.sampling.progress import progress_bar
 from ergmkit.sampling.threads import serial_algebra
 

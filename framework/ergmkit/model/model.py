@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from ergmkit.errors import ModelError
 from ergmkit.model.constraint import Constraint, Constraints
+from ergmkit.model.formula.calling import Variables
 from ergmkit.model.formula.reading import (
     ConstraintsLike,
     TermsLike,
-    Variables,
     as_constraints,
     as_terms,
 )

@@ -151,11 +151,15 @@ class DyadSet:
         heads = rng.integers(self.n, size=size)
         pending = np.flatnonzero(~self.contains(tails, heads))
         for _ in range(12):  # rejection serves the fuller rows without listing them
+            if not len(pending):
+                break
             heads[pending] = rng.integers(self.n, size=len(pending))
             pending = pending[~self.contains(tails[pending], heads[pending])]
         pending = pending[np.argsort(tails[pending], kind="stable")]
-        rows, firsts = np.unique(tails[pending], return_index=True)
-        for tail, places in zip(rows, np.split(pending, firsts[1:]), strict=False):
+        firsts = examples(tails[pending])[0]
+        for tail, places in zip(
+            tails[pending[firsts]], np.split(pending, firsts[1:]), strict=False
+        ):
             heads[places] = rng.choice(self.row(tail), len(places))
         return np.column_stack([tails, heads]).astype(np.int32)
 

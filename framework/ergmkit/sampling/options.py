@@ -26,6 +26,13 @@ def seed_sequence(seed: Seed) -> np.random.SeedSequence:
     return np.random.SeedSequence(None if seed is None else whole_number(seed, "seed"))
 
 
+def recorded_seed(seed: Seed) -> int:
+    """An integer that repeats the run."""
+    if seed is None or isinstance(seed, np.random.SeedSequence | np.random.Generator):
+        return int(seed_sequence(seed).generate_state(1)[0])
+    return whole_number(seed, "seed")
+
+
 def worker_count(workers: int | None) -> int:
     """By default, every core that this process may use."""
     if workers is not None:

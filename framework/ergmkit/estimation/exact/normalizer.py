@@ -100,7 +100,7 @@ class Normalizer:
     def __init__(self, layout: Layout, classes: Classes) -> None:
         self._layout, self._classes = layout, classes
         self._batches = Pieces(self._make_batches)
-        self._fixed = measure(classes.terms, classes.net.with_ties(layout.fixed_ties))
+        self._fixed = measure(classes.terms, classes.net, layout.fixed_ties)
 
     @staticmethod
     def of(terms: Sequence[BoundTerm], net: Network, space: Space) -> Normalizer | None:

@@ -15,6 +15,7 @@ import numpy as np
 
 from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
+from ergmkit.core.measure import measure
 from ergmkit.core.plan import Plan
 from ergmkit.estimation.estimators import WarmStart, by_likelihood, by_pseudo_likelihood
 from ergmkit.estimation.monte_carlo.criteria import judge
@@ -119,4 +120,4 @@ class Reference:
 
     def _sampled_statistics(self, bound: BoundModel) -> Floats:
         """These change if a term has taken anything from the ties that it was bound to."""
-        return Chain(Plan(bound.terms, bound.net), self.sample.free_ties[0]).statistics
+        return measure(bound.terms, bound.net, self.sample.free_ties[0])

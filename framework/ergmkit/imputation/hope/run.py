@@ -12,7 +12,7 @@ import pandas as pd
 from ergmkit.batch.runner import keyed_seed
 from ergmkit.checks import require_choice
 from ergmkit.errors import DataError, ModelError, listing
-from ergmkit.estimation.fit import fit_quietly, recorded_seed
+from ergmkit.estimation.fit import fit_quietly
 from ergmkit.estimation.result import Fit
 from ergmkit.estimation.sameness import same_network
 from ergmkit.imputation.hope.evaluation import Evaluation, Refitting, Settings, Trial
@@ -26,7 +26,7 @@ from ergmkit.model.model import ModelLike
 from ergmkit.network.dyads import DyadSet
 from ergmkit.network.network import Network
 from ergmkit.network.notices import notify
-from ergmkit.sampling.options import Seed, seed_sequence, whole_number, worker_count
+from ergmkit.sampling.options import Seed, recorded_seed, seed_sequence, whole_number, worker_count
 from ergmkit.sampling.progress import progress_bar
 from ergmkit.sampling.threads import serial_algebra
 

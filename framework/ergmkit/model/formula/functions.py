@@ -47,6 +47,25 @@ def vector(value: Any) -> Vector:
     return array.astype(bool if held == "boolean" else float if numeric else object, copy=False)
 
 
+def concatenate(items: list[Any]) -> tuple[Any, ...]:
+    parts = (
+        plain(vector(item).ravel("F")) if isinstance(item, np.ndarray | pd.Series) else item
+        for item in items
+        if item is not None
+    )
+    return tuple(x for p in parts for x in (p if isinstance(p, tuple | list | range) else (p,)))
+
+
+def plain(value: Any) -> Any:
+    """Whole numbers as int and vectors as tuples. Matrices stay arrays."""
+    if isinstance(value, np.ndarray | np.generic) and value.ndim < 2:
+        value = value.tolist()
+        return tuple(map(plain, value)) if isinstance(value, list) else plain(value)
+    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
+        return int(value)
+    return value
+
+
 def _size(count: float) -> int:
     if not count >= 0:
         raise ValueError("the length is negative or missing")

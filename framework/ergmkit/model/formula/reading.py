@@ -2,22 +2,29 @@
 
 from __future__ import annotations
 
-import inspect
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from ergmkit.errors import ErgmError, FormulaError, LimitError, ModelError, listing
 from ergmkit.model.constraint import Constraint, Constraints
 from ergmkit.model.definition import Call, Definition, Sum, same
 from ergmkit.model.formula import functions
-from ergmkit.model.formula.functions import CONSTANTS, FUNCTIONS, MOST_VALUES, AsIs, vector
+from ergmkit.model.formula.calling import Variables, call_as_r, with_variable_names
+from ergmkit.model.formula.functions import (
+    CONSTANTS,
+    FUNCTIONS,
+    MOST_VALUES,
+    AsIs,
+    concatenate,
+    plain,
+    vector,
+)
 from ergmkit.model.formula.syntax import INFIX, Node, parse, pointing, python_name
 from ergmkit.model.formula.writing import deparse
 from ergmkit.model.registry import CONSTRAINTS, TERMS, Registry
@@ -25,7 +32,6 @@ from ergmkit.model.term import Term, Terms
 from ergmkit.network.attributes.columns import Expression
 from ergmkit.network.attributes.levels import ByFrequency
 
-Variables = Mapping[str, Any]
 _CONTAINERS = ("c", "list", "I")
 
 
@@ -233,7 +239,7 @@ class _Reader:
             return given
         definition = given if isinstance(given, Definition) else registry[name]
         args, kwargs = self.arguments(node, self.argument)
-        return _with_variable_names(_call_as_r(definition, args, kwargs), node, self.variables)
+        return with_variable_names(call_as_r(definition, args, kwargs), node, self.variables)
 
     def arguments(
         self, node: Node, read: Callable[[Node], Any]
@@ -253,7 +259,7 @@ class _Reader:
             terms = self.terms(node)
             return terms[0] if len(terms) == 1 else terms
         value = self.value(node)
-        return value if node.kind == "name" else _plain(value)
+        return value if node.kind == "name" else plain(value)
 
     def _names_a_term(self, node: Node) -> bool:
         while node.is_parenthesized or (node.kind == "chain" and not node.is_formula):
@@ -273,7 +279,7 @@ class _Reader:
             return Formula(node, self.variables)
         match node.kind:
             case "number":
-                return _plain(float(node.value.rstrip("L")))
+                return plain(float(node.value.rstrip("L")))
             case "string":
                 return node.value
             case "name":
@@ -339,7 +345,7 @@ class _Reader:
             if None in node.labels or len(set(node.labels)) < len(items):
                 raise node.error("Give every item a name of its own, or none a name.")
             return dict(zip(node.labels, items, strict=True))
-        return self._apply(node, _concatenate, items) if node.value == "c" else tuple(items)
+        return self._apply(node, concatenate, items) if node.value == "c" else tuple(items)
 
     def _table(self, node: Node, ids: pd.Index) -> Any:
         """Columns named as in R: by keyword, by attribute, or else not at all."""
@@ -367,60 +373,8 @@ class _Reader:
         if self.allowance < 0:
             problem = "This formula computes too many values. Pass long vectors in `variables=`."
             raise LimitError(pointing(node.source, node.position, problem))
-        return _plain(result) if getattr(result, "shape", None) == () else result
+        return plain(result) if getattr(result, "shape", None) == () else result
 
 
 def _length(value: Any) -> int:
     return len(value) if isinstance(value, tuple) else int(getattr(value, "size", 1))
-
-
-def _concatenate(items: list[Any]) -> tuple[Any, ...]:
-    parts = (
-        _plain(vector(item).ravel("F")) if isinstance(item, np.ndarray | pd.Series) else item
-        for item in items
-        if item is not None
-    )
-    return tuple(x for p in parts for x in (p if isinstance(p, tuple | list | range) else (p,)))
-
-
-def _plain(value: Any) -> Any:
-    """Whole numbers as int and vectors as tuples. Matrices stay arrays."""
-    if isinstance(value, np.ndarray | np.generic) and value.ndim < 2:
-        value = value.tolist()
-        return tuple(map(_plain, value)) if isinstance(value, list) else _plain(value)
-    if isinstance(value, float) and value.is_integer() and abs(value) < 2**53:
-        return int(value)
-    return value
-
-
-def _call_as_r(definition: Definition[..., Any], args: list[Any], kwargs: Variables) -> Any:
-    """Keywords may be cut short, and the other arguments fill the places that they leave."""
-    parameters = definition.__signature__.parameters
-    kinds = {parameter.kind for parameter in parameters.values()}
-    named = dict(kwargs)
-    if inspect.Parameter.VAR_KEYWORD not in kinds:
-        for key in (key for key in kwargs if key not in parameters):
-            fitting = [name for name in parameters if name.startswith(key) and name not in named]
-            if key and len(fitting) == 1:
-                named[fitting[0]] = named.pop(key)
-    places = [name for name in parameters if name not in named]
-    if len(args) <= len(places) and named.keys() & list(parameters)[: len(args)]:
-        return definition(**dict(zip(places, args, strict=False)), **named)
-    return definition(*args, **named)
-
-
-def _with_variable_names(call: Call, node: Node, variables: Variables) -> Call:
-    """A definition that takes `x` and `x_name` learns which variable was passed as `x`."""
-    if not any(key.endswith("_name") for key in call.definition.__signature__.parameters):
-        return call
-    given = call.arguments
-    passed = [c.value for c in node.children if c.kind == "name" and c.value in variables]
-    names = {
-        f"{key}_name": name
-        for key, value in given.items()
-        for name in passed
-        if value is variables[name]
-        and not isinstance(value, str)
-        and given.get(f"{key}_name", "") is None
-    }
-    return replace(call, kwargs={**call.kwargs, **names})
