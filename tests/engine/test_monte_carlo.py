@@ -1,6 +1,7 @@
 """The Monte Carlo estimator against truths that enumeration or a closed form gives."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ import pytest
 
 import ergmkit as ek
 from ergmkit.constraints import bd
+from ergmkit.estimation.monte_carlo.chains import Chains
 from ergmkit.testing import enumerate_graphs
 from support.reference import reference_network, school
 
@@ -91,3 +93,19 @@ def test_a_real_school_agrees_with_an_independent_estimate(shared):
     expected = json.loads((shared / "schools/addhealth-02/theta.json").read_text())
     assert fit.converged
     assert (np.abs(fit.coef - expected) / fit.se).max() < 0.2
+
+
+def test_a_round_cut_short_by_the_time_limit_keeps_the_estimate(monkeypatch):
+    """Two draws have no spread to speak of, which must not be taken for an escape."""
+    whole, net = Chains.sample, reciprocity_network()
+    rounds = []
+
+    def sample(*arguments):
+        rounds.append(made := whole(*arguments))
+        return made if len(rounds) == 1 else replace(made, free=made.free[:, :2])
+
+    monkeypatch.setattr(Chains, "sample", sample)
+    with pytest.warns(ek.ErgmWarning, match="time"):
+        fit = ek.fit("edges + mutual + gwesp(0.25)", net, seed=1)
+    assert len(rounds) == 2
+    assert np.abs((fit.coef - rounds[0].theta) / fit.se).max() < 1

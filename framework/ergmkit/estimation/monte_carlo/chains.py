@@ -61,9 +61,14 @@ class Chains:
             jobs += [(chain, conditional_sweeps) for chain in self.conditional.chains]
         worthwhile = sweeps * self.free.sweep >= TUNING_ROWS
         workers = self.resources.workers if worthwhile else 1
-        # Runs are cut to the shortest, so the first chains must not take all the time that is left.
-        seconds = self.resources.seconds_left * min(workers / len(jobs), 1)
-        runs = map_threads(lambda job: self._run(*job, eta, burn, seconds), jobs, workers)
+        # Runs are cut to the shortest, so each may take only its share of the time that is left.
+        rows = {chain: (burn + length) * max(chain.plan.n_senders, 1) for chain, length in jobs}
+        left, each = self.resources.seconds_left, sum(rows.values()) / min(workers, CHAINS)
+        runs = map_threads(
+            lambda job: self._run(*job, eta, burn, left * min(rows[job[0]] / each, 1)),
+            jobs,
+            workers,
+        )
         count = len(self.free.chains)
         ties = [chain.ties() for chain, _ in jobs]
         conditional = _stack(runs[count:]) if self.conditional else self.observed[None, None]

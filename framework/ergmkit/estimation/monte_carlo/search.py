@@ -81,8 +81,8 @@ def _refine(
         sample = chains.sample(
             theta, sweeps, max(min(sweeps, _FIRST_SWEEPS), int(ratio * sweeps)), burn
         )
-        budget -= sample.free.shape[1] * sample.sweeps
-        in_time = chains.resources.seconds_left > 0
+        budget -= (made := sample.free.shape[1] * sample.sweeps)
+        in_time = made >= sweeps and chains.resources.seconds_left > 0
         if in_time:
             chains.free.require_movement()
             _check_phase(problem, chains, sample)
