@@ -25,7 +25,7 @@ def level_names(stem: str, groups: Categories, diff: bool) -> tuple[str, ...]:
 def matches(stem: str, groups: Categories, diff: bool) -> BoundTerm:
     names = level_names(stem, groups, diff)
     kernel = LIBRARY.kernel("shared_level", by_level=diff, start=groups.starts, level=groups.level)
-    return BoundTerm(names, kernel, independent=True, node_types=groups.types)
+    return BoundTerm(names, kernel, independent=True, node_types=groups.types, favors_alike=True)
 
 
 @define_term(examples=('nodematch("team")', 'nodematch("team", diff=TRUE)'))

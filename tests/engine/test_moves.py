@@ -41,6 +41,8 @@ def network(n, ties=(), **options):
             "club": ([1, 1, 0] * n)[:n],
             "off": ([0, 0, 1, 0, 1, 1] * n)[:n],
             "x": np.linspace(-2, 2, n),
+            "room": np.arange(n) // 4,
+            "street": np.arange(n) % 299 * (np.arange(n) > 2),
         }
     )
     return ek.Network.from_tables(list(ties), nodes, **options)
@@ -216,6 +218,35 @@ def test_far_heads_arrive_in_proportion(exactly):
     chance = odds / odds.sum() if exactly else odds / (1 + odds)
     gained = sim.statistics - ek.statistics(model, net)
     np.testing.assert_allclose(gained.mean(), chance @ changes, rtol=0.03)
+
+
+@pytest.mark.parametrize("kind", ["directed", "undirected", "bipartite"])
+def test_groups_too_many_for_a_table_keep_the_chain_exact(kind):
+    """Some unknown dyads share a room, some a street, some both and some neither."""
+    unknown = [(0, 2), (1, 2), (3, 2), (0, 5), (4, 5), (3, 302), (1, 299), (4, 2), (3, 5)]
+    options = {"directed": kind == "directed", "bipartite": "club" if kind == "bipartite" else None}
+    net = network(1200, [(1, 5)], missing=unknown, **options)
+    formula, coef = model_for(net)
+    formula, coef = formula + " + nodematch('room') + nodematch('street')", [*coef, 1.2, 0.7]
+    assert Plan(bind(formula, net).terms, net).struct.n_notable == 2
+    exact = enumerate_graphs(ek.Model(formula, "observed"), net, coef)
+    assert mismatch(exact, draw_frequencies(exact, formula, "observed", coef, None, 20_000)) > 1e-4
+
+
+@pytest.mark.parametrize("exactly", [False, True])
+def test_a_few_roommates_among_many_nodes_are_found_at_once(exactly):
+    """Three heads of 20,000 have half the odds, and one update of the row all but redraws them."""
+    hidden = (
+        {"unidentified": counts({"source": 0, "count": 1})} if exactly else {"nonrespondents": [0]}
+    )
+    net, n = network(20_000, **hidden), 20_000
+    model, odds = ek.Model("edges + nodematch('room')", "observed"), np.array([1 / n, 1 / 3])
+    coef = np.log([odds[0], odds[1] / odds[0]])
+    options = {"seed": 1, "interval": 16, "burnin": 1000, "keep_networks": False}
+    roommates = ek.simulate(model, net, coef, 20_000, **options).statistics.iloc[:, 1]
+    expected = 1 / (1 + odds[0] * (n - 4)) if exactly else 3 * odds[1] / (1 + odds[1])
+    assert roommates.mean() == pytest.approx(expected, rel=0.04)
+    assert roommates.autocorr() < 0.5
 
 
 def test_walks_through_a_hub_keep_the_chain_exact():

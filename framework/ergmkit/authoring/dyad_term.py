@@ -77,6 +77,7 @@ def _define(
             kernel,
             independent=True,
             node_types=reader.node_types(),
+            favors_alike=True,  # for all that we can tell
             recompute=lambda graph: reader.evaluate(graph.ties).sum(axis=0),
         )
 

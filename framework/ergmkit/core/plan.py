@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -12,6 +11,7 @@ import numpy as np
 from ergmkit.arrays import Bools, Ints
 from ergmkit.core.mix import Mix
 from ergmkit.core.native import Memory, ffi
+from ergmkit.core.notable import notable_dyads
 from ergmkit.model.constraint import Space
 from ergmkit.model.term import BoundTerm, empty_statistics
 from ergmkit.network.bounds import DegreeBounds
@@ -77,11 +77,12 @@ class Plan:
             "n_bounds": len(bounds),
             "first_stat": memory.array(first_stat, np.int32),
             "free": self._dyads(self.free),
-            "notable": self._notable(),
             "bounds": memory.new("ek_bounds[]", bounds),
             "mix": vars(self.mix),
         }
-        self.struct = memory.new("ek_plan *", fields | self._classes() | self._rows())
+        self.struct = memory.new(
+            "ek_plan *", fields | self._classes() | self._rows() | self._notable()
+        )
 
     @property
     def n_senders(self) -> int:
@@ -120,13 +121,10 @@ class Plan:
             "pinned_row": self._memory.array(pinned, np.uint8),
         }
 
-    def _notable(self) -> Any:
-        net, named = self.net, [t.notable for t in self.all_terms if t.notable is not None]
-        if not named:
-            return ffi.NULL
-        pairs = DyadSet.from_pairs(net.n, np.vstack(named), symmetric=not net.directed)
-        tails, heads = np.divmod(pairs.flips, net.n)
-        return self._dyads(replace(pairs, flips=pairs.flips[net.dyads.contains(tails, heads)]))
+    def _notable(self) -> dict[str, Any]:
+        untabled = [t for t, tabled in zip(self.all_terms, self.tabled, strict=True) if not tabled]
+        sets = [self._dyads(dyads) for dyads in notable_dyads(untabled, self.net)]
+        return {"n_notable": len(sets), "notable": self._memory.new("ek_dyads *[]", sets)}
 
     def _dyads(self, dyads: DyadSet) -> Any:
         array, lists = self._memory.array, [pattern.listed for pattern in dyads.patterns]

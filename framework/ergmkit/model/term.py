@@ -49,6 +49,8 @@ class BoundTerm:
             table may change them.
         notable: A few (tail, head) pairs whose odds the term may raise far above the others', so
             the sampler should visit them often. It affects speed alone.
+        favors_alike: Dyads whose nodes have the same `node_types` may have far higher odds. With
+            too many codes for a table, the sampler then seeks them out. It affects speed alone.
         curve: The term's coefficients, if it has other than one for each statistic.
         offset: The user fixes the coefficients, and they are not estimated.
         recompute: The statistics of a whole network, against which `check_term` tests the kernel.
@@ -65,6 +67,7 @@ class BoundTerm:
     offset: bool = False
     recompute: Callable[[Network], Floats] | None = None
     by_position: bool = False
+    favors_alike: bool = False
 
     @property
     def coef_names(self) -> tuple[str, ...]:

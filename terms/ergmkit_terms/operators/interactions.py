@@ -54,5 +54,6 @@ def _products(left: Parts, right: Parts) -> Parts:
         independent=True,
         node_types=joint_types((first, second)),
         by_position=first.by_position or second.by_position,
+        favors_alike=first.favors_alike or second.favors_alike,
     )
     return [product]

@@ -84,6 +84,7 @@ def joined(parts: Parts) -> BoundTerm:
         node_types=joint_types((first, second)),
         closure=any(part.closure and not part.independent for part in parts),
         by_position=first.by_position or second.by_position,
+        favors_alike=first.favors_alike or second.favors_alike,
         recompute=(lambda net: np.r_[one(net), other(net)]) if one and other else None,
     )
 

@@ -6,6 +6,7 @@
 
 /* cffi: begin */
 #define EK_PROBES 4
+#define EK_MOST_NOTABLE 3
 
 /* A DyadSet: row i follows pattern `pattern_of[i]`, except at its flips. All lists are sorted. */
 typedef struct {
@@ -43,7 +44,8 @@ typedef struct {
     const uint8_t *whole_row;  /* every dyad of the row is free */
     const uint8_t *pinned_row; /* the row has a minimum to keep */
     const ek_dyads *free;
-    const ek_dyads *notable; /* as flips; NULL if there are none */
+    int32_t n_notable;
+    ek_dyads **notable; /* each has either flips or lists, none inverted */
     double free_share; /* of all nodes, as heads of an average sender */
     const ek_bounds *bounds;
     ek_mix mix;

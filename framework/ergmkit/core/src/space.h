@@ -14,6 +14,11 @@ static inline ek_nodes dyads_flipped(const ek_dyads *set, ek_node tail) {
     return (ek_nodes){set->flips + start[0], (int32_t)(start[1] - start[0])};
 }
 
+static inline ek_nodes notable_heads(const ek_plan *plan, int32_t set, ek_node tail) {
+    ek_nodes listed = dyads_listed(plan->notable[set], tail);
+    return listed.count ? listed : dyads_flipped(plan->notable[set], tail);
+}
+
 static inline int in_sorted(ek_nodes list, ek_node node) {
     if (!list.count) return 0;
     for (int32_t half; (half = list.count / 2); list.count -= half)

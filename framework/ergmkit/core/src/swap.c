@@ -16,8 +16,8 @@ typedef struct {
 
 static double near_weight(const ek_chain *chain, ek_node tail, ek_node head) {
     int named_back = chain->graph->relation[head] >> 1 & chain->plan->directed;
-    int setting = setting_of(chain->notes.mark[head], named_back);
-    return setting == FAR ? 0 : chance_of_luck(chain->visits.worst_luck[row_of(chain, tail, head)][setting]);
+    int setting = setting_of(&chain->visits, chain->notes.mark[head], named_back);
+    return setting == FAR ? 0 : chance_of_luck(worst_luck(&chain->visits, row_of(chain, tail, head), setting));
 }
 
 static double far_weight(const ek_chain *chain, ek_node tail, ek_node head) {
@@ -29,21 +29,26 @@ static int is_open(const ek_chain *chain, ek_node tail, ek_node head) {
            is_free(chain->plan, tail, head);
 }
 
-/* Count two-step walks, and list each near head once. */
+/* Raise the heads' marks that are below `most`, and list after the `count` choices any new ones. */
+static int32_t list_marked(ek_chain *chain, int32_t count, ek_nodes heads, int amount, int most) {
+    for (int32_t k = 0; k < heads.count; k++) {
+        uint8_t *mark = chain->notes.mark + (chain->choices[count] = heads.ids[k]);
+        count += !*mark & !chain->graph->relation[heads.ids[k]];
+        *mark += *mark < most ? amount : 0;
+    }
+    return count;
+}
+
+/* Mark the near heads, and list each once. */
 static int32_t find_near_heads(ek_chain *chain, ek_node tail) {
-    const ek_graph *graph = chain->graph;
-    ek_nodes vias = ek_all_neighbors(graph, tail);
+    ek_nodes vias = ek_all_neighbors(chain->graph, tail);
     int32_t count = vias.count;
     memcpy(chain->choices, vias.ids, count * sizeof *vias.ids);
-    while (chain->plan->closure && vias.count) {
-        ek_nodes ends = next_walk_ends(&chain->notes, graph, &vias);
-        for (int32_t k = 0; k < ends.count; k++) {
-            uint8_t *mark = chain->notes.mark + ends.ids[k];
-            chain->choices[count] = ends.ids[k];
-            count += !*mark & !graph->relation[ends.ids[k]];
-            *mark += *mark < WALK * MOST_WALKS ? WALK : 0;
-        }
-    }
+    while (chain->plan->closure && vias.count)
+        count = list_marked(chain, count, next_walk_ends(&chain->notes, chain->graph, &vias), WALK, WALK * MOST_WALKS);
+    for (int32_t set = 0; set < chain->plan->n_notable; set++)
+        for (ek_nodes heads = notable_heads(chain->plan, set, tail); heads.count;)
+            count = list_marked(chain, count, touch_batch(&chain->notes, &heads), NOTABLE, 3 * NOTABLE);
     return count;
 }
 

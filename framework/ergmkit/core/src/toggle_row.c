@@ -7,24 +7,34 @@
 
 #include "chain.h"
 
-/* Count `step` more walks through `vias`, and queue the lucky ends that come after `passed`. */
+/* Add `amount` to the marks of at most a batch of heads, and queue the lucky ones after `passed`. */
+static inline void raise_marks(ek_chain *chain, const int32_t *rows, ek_nodes heads, int amount,
+                               ek_node passed) {
+    const visit_rates *visits = &chain->visits;
+    const uint8_t *class_of = chain->plan->class_of, *luck = chain->notes.luck, *worst = visits->worst_luck;
+    uint8_t *mark = chain->notes.mark;
+    ek_node lucky[WALK_BATCH + HUB_DEGREE], tail = chain->graph->focus;
+    size_t count = 0, width = visits->n_settings;
+    for (int32_t k = 0; k < heads.count; k++) {
+        size_t head = (uint32_t)(lucky[count] = heads.ids[k]);
+        size_t setting = setting_of(visits, mark[head] += (uint8_t)amount, 0);
+        count += luck[head] <= worst[rows[class_of[head]] * width + setting];
+    }
+    node_queue queue = chain->queue;
+    for (size_t k = 0; k < count; k++) enqueue_if(queue, lucky[k], (lucky[k] > passed) & (lucky[k] != tail));
+}
+
+/* Count `step` more walks through `vias`. */
 static inline void spread_walks(ek_chain *chain, const int32_t *rows, ek_nodes vias, int32_t step,
                                 ek_node passed) {
-    uint8_t(*worst_luck)[SETTINGS] = chain->visits.worst_luck;
-    const uint8_t *class_of = chain->plan->class_of;
-    uint8_t *mark = chain->notes.mark, *luck = chain->notes.luck;
-    ek_node lucky[WALK_BATCH + HUB_DEGREE], tail = chain->graph->focus;
-    while (vias.count) {
-        ek_nodes ends = next_walk_ends(&chain->notes, chain->graph, &vias);
-        size_t count = 0;
-        for (int32_t k = 0; k < ends.count; k++) {
-            size_t end = lucky[count] = (uint32_t)ends.ids[k];
-            size_t setting = setting_of(mark[end] += (uint8_t)(step * WALK), 0);
-            count += luck[end] <= worst_luck[rows[class_of[end]]][setting];
-        }
-        node_queue queue = chain->queue;
-        for (size_t k = 0; k < count; k++) enqueue_if(queue, lucky[k], (lucky[k] > passed) & (lucky[k] != tail));
-    }
+    while (vias.count)
+        raise_marks(chain, rows, next_walk_ends(&chain->notes, chain->graph, &vias), step * WALK, passed);
+}
+
+static void mark_notable_heads(ek_chain *chain, ek_node tail, const int32_t *rows) {
+    for (int32_t set = 0; set < chain->plan->n_notable; set++)
+        for (ek_nodes heads = notable_heads(chain->plan, set, tail); heads.count;)
+            raise_marks(chain, rows, touch_batch(&chain->notes, &heads), NOTABLE, -1);
 }
 
 static inline void arrive(ek_chain *chain, ek_node head) {
@@ -48,15 +58,6 @@ static void queue_far_heads(ek_chain *chain, ek_node tail, const int32_t *rows) 
     }
     for (double position = 0; (position -= log(1 - ek_random(&chain->rng))) < total;)
         arrive(chain, far_head(ends, plan, position));
-}
-
-/* A dyad that a term singles out is treated as if many walks led to it. */
-static void queue_notable_heads(ek_chain *chain, ek_node tail) {
-    ek_nodes heads = dyads_flipped(chain->plan->notable, tail);
-    for (int32_t k = 0; k < heads.count; k++) {
-        chain->notes.mark[heads.ids[k]] += MOST_WALKS * WALK;
-        enqueue(chain->queue, heads.ids[k]);
-    }
 }
 
 /* The odds above which a tie is added, or below whose inverse it is dropped, for a uniform `draw`.
@@ -116,11 +117,11 @@ static inline ek_status visit(ek_chain *chain, ek_node tail, ek_node head, const
     const ek_plan *plan = chain->plan;
     const visit_rates *visits = &chain->visits;
     int relation = chain->graph->relation[head], mark = chain->notes.mark[head];
-    int setting = setting_of(mark, relation >> 1 & plan->directed), is_far = setting == FAR;
-    int32_t row = rows[plan->class_of[head]], worst = visits->worst_luck[row][setting];
+    int setting = setting_of(visits, (uint8_t)mark, relation >> 1 & plan->directed), is_far = setting == FAR;
+    int32_t row = rows[plan->class_of[head]], worst = worst_luck(visits, row, setting);
     int is_lucky = (is_far & mark) | (!is_far & (chain->notes.luck[head] <= worst));
     touch(&chain->notes, head);
-    if (!((is_lucky | (relation & EK_OUT)) & (head != tail)) || !is_free(plan, tail, head)) return EK_OK;
+    if (!((is_lucky | (relation & EK_OUT)) & is_dyad(plan, tail, head)) || !is_free(plan, tail, head)) return EK_OK;
 
     double chances[] = {chance_of_luck(worst), visits->far_chance[row]};
     TRY(offer(chain, tail, head, row, setting, chances[is_far]));
@@ -136,7 +137,7 @@ EK_FOR_EACH_CPU ek_status toggle_row(ek_chain *chain, ek_node tail) {
     graph_focus(chain->graph, tail);
     if (chain->visits.tuning) chain->visits.has_stuck_tie[tail] = 0;
     queue_far_heads(chain, tail, rows);
-    if (plan->notable) queue_notable_heads(chain, tail);
+    mark_notable_heads(chain, tail, rows);
     ek_nodes neighbors = ek_all_neighbors(chain->graph, tail);
     for (int32_t k = 0; k < neighbors.count; k++) enqueue(queue, neighbors.ids[k]);
     if (plan->closure) spread_walks(chain, rows, neighbors, 1, -1);

@@ -7,9 +7,20 @@ static const double LEAST_ARRIVALS = 0.6; /* at the free dyads of an average row
 static const double MOST_FAR_RATE = 3;
 static const double SHARE_FOR_ALL = 0.02; /* so that no dyad is out of reach */
 
+static void number_settings(visit_rates *visits, int n_notable) {
+    visits->n_settings = PLAIN_SETTINGS * (n_notable + 1);
+    for (int mark = 0; mark < 256; mark++) {
+        int sets = mark / NOTABLE < n_notable ? mark / NOTABLE : n_notable;
+        int walks = (mark - sets * NOTABLE) / WALK;
+        visits->setting_by_mark[mark] =
+            (uint8_t)(PLAIN_SETTINGS * sets + 2 * (walks < MOST_WALKS ? walks : MOST_WALKS));
+    }
+}
+
 ek_status visits_allocate(visit_rates *visits, const ek_plan *plan, const class_table *table) {
+    number_settings(visits, plan->n_notable);
     visits->odds = calloc(table->n_rows, sizeof(double));
-    visits->worst_luck = calloc(table->n_rows, sizeof *visits->worst_luck);
+    visits->worst_luck = calloc(table->n_rows, visits->n_settings);
     visits->far_rate = calloc(table->n_rows, sizeof(double));
     visits->far_chance = calloc(table->n_rows, sizeof(double));
     visits->far_end = calloc((size_t)plan->n_classes * plan->n_classes + 1, sizeof(double));
@@ -29,10 +40,11 @@ void visits_free(visit_rates *visits) {
 
 static void lay_out_near_chances(visit_rates *visits, const class_table *table) {
     visits->rows_since_layout = 0;
+    uint8_t *cell = visits->worst_luck + visits->n_settings;
     for (int32_t row = 1; row < table->n_rows; row++)
-        for (int setting = 0; setting < SETTINGS; setting++) {
+        for (size_t setting = 0; setting < visits->n_settings; setting++) {
             double worst = LUCKS * visits->boost[setting] * visits->odds[row];
-            visits->worst_luck[row][setting] = (uint8_t)(worst < LUCKS - 1 ? worst : LUCKS - 1);
+            *cell++ = (uint8_t)(worst < LUCKS - 1 ? worst : LUCKS - 1);
         }
 }
 
@@ -63,7 +75,7 @@ void visits_refresh(visit_rates *visits, const ek_plan *plan, const class_table 
     for (int32_t row = 1; row < table->n_rows; row++) visits->odds[row] += floor;
 
     double least = LEAST_ARRIVALS / (row_total * plan->free_share);
-    for (int setting = 0; setting < SETTINGS; setting++) {
+    for (size_t setting = 0; setting < visits->n_settings; setting++) {
         double first = setting == FAR ? 2 * least : fmax(plan->n / row_total, least);
         visits->boost[setting] = visits->started ? fmax(visits->boost[setting], least) : first;
         visits->boost[setting] = fmin(visits->boost[setting], MOST_FAR_RATE / floor);

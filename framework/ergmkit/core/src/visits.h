@@ -2,8 +2,9 @@
  * follow the tie's odds, give a fast one.
  *
  * A rate is the class table's odds times a boost. The boost depends on the dyad's setting: how many
- * two-step walks join its nodes, and whether the head names the tail. Dyads with neither are far.
- * They are too many to look at one by one, so they arrive as a Poisson process. */
+ * two-step walks join its nodes, whether the head names the tail, and how many terms single it out.
+ * Dyads with none of these are far. They are too many to look at one by one, so they arrive as a
+ * Poisson process. */
 #ifndef EK_VISITS_H
 #define EK_VISITS_H
 
@@ -12,16 +13,19 @@
 
 enum {
     MOST_WALKS = 7,
-    SETTINGS = 2 * (MOST_WALKS + 1),
+    PLAIN_SETTINGS = 2 * (MOST_WALKS + 1),
+    MOST_SETTINGS = PLAIN_SETTINGS * (EK_MOST_NOTABLE + 1),
     FAR = 0,
     STUCK_LOG_ODDS = 8
 };
 
 typedef struct {
     int tuning, started;
-    double boost[SETTINGS];
+    size_t n_settings;
+    uint8_t setting_by_mark[256];
+    double boost[MOST_SETTINGS];
     double *odds;                   /* by table row */
-    uint8_t (*worst_luck)[SETTINGS]; /* by table row: with which a near head is still visited */
+    uint8_t *worst_luck;            /* table rows x settings: at which a near head is still visited */
     double *far_rate, *far_chance;  /* by table row: arrivals at one head, and P(at least one) */
     double *far_end;                /* classes x classes: cumulative arrivals */
     int64_t rows_since_layout;
@@ -38,8 +42,12 @@ void visits_refresh(visit_rates *visits, const ek_plan *plan, const class_table 
 /* While tuning: bring the far rates in line with the far boost, if it has moved much. */
 void visits_follow_boost(visit_rates *visits, const ek_plan *plan, const class_table *table);
 
-static inline int setting_of(int mark, int named_back) {
-    return (mark < WALK * MOST_WALKS ? mark & ~ARRIVED : WALK * MOST_WALKS) + named_back;
+static inline int setting_of(const visit_rates *visits, uint8_t mark, int named_back) {
+    return visits->setting_by_mark[mark] + named_back;
+}
+
+static inline int worst_luck(const visit_rates *visits, int32_t row, int setting) {
+    return visits->worst_luck[row * visits->n_settings + setting];
 }
 
 static inline double chance_of_luck(int worst) { return (worst + 1) * (1.0 / LUCKS); }

@@ -7,8 +7,10 @@
 #include "graph.h"
 
 enum {
-    ARRIVED = 1, /* a mark is WALK * walks + ARRIVED; that it may wrap round does no harm */
+    /* A mark is a sum of these. An overflow makes a head's chance less apt, but no less exact. */
+    ARRIVED = 1,
     WALK = 2,
+    NOTABLE = 64, /* for each notable set that holds the dyad */
     LUCKS = 256,
     HUB_DEGREE = 64, /* walks through busier nodes say little and cost much */
     WALK_BATCH = 512,
@@ -32,6 +34,14 @@ static inline ek_node *log_end(head_notes *notes) {
 static inline void touch(head_notes *notes, ek_node node) {
     *log_end(notes) = node;
     notes->logged++;
+}
+
+/* Touch and list a batch of the nodes, and leave the others there. */
+static inline ek_nodes touch_batch(head_notes *notes, ek_nodes *nodes) {
+    ek_nodes batch = {nodes->ids, nodes->count < WALK_BATCH ? nodes->count : WALK_BATCH};
+    memcpy(log_end(notes), batch.ids, batch.count * sizeof *batch.ids);
+    notes->logged += batch.count, nodes->ids += batch.count, nodes->count -= batch.count;
+    return batch;
 }
 
 /* Touch and list the ends of the walks through some of `vias`, and leave the others there. One flat
