@@ -25,7 +25,7 @@ from ergmkit.sampling.start import feasible_chain
 from ergmkit.sampling.threads import map_threads
 
 BRIDGES, _MOST_BRIDGES = 10, 80
-_PLAIN_DRAWS, _MOST_PLAIN_DRAWS, _SMALL_NETWORK = 1000, 8000, 64
+_PLAIN_DRAWS, _MOST_PLAIN_DRAWS, _SMALL_NETWORK = 1000, 7000, 64
 _LEAST_ERROR = 0.015
 _MOST_ROUNDS, _MOST_GROWTH = 12, 6
 _ROWS_WORTH_THREADS, _SWEEPS_TO_SETTLE = 30_000, 30
