@@ -26,7 +26,10 @@ class _Distances:
         self._sums = np.zeros((5, units))
 
     def add(self, near: Ints | Bools, far: Ints | Bools) -> None:
-        self._sums += [near, far, near * near, far * far, near * far]
+        for total, value in zip(
+            self._sums, (near, far, near * near, far * far, near * far), strict=True
+        ):
+            total += value
 
     @property
     def autocorrelations(self) -> Floats:
@@ -49,11 +52,12 @@ class RowMixing:
     """
 
     def __init__(self, net: Network, draws: Sequence[Sequence[Ints]]) -> None:
-        self._net, self._rows = net, _Distances(net.n)
+        self._n, self._directed, self._rows = net.n, net.directed, _Distances(net.n)
         stays: list[Ints] = [np.empty(0, np.int64)]
         for earlier, later, other in self._triples(draws):
-            self._rows.add(self._distance(earlier, later), self._distance(earlier, other))
-            stays.append(later[in_sorted(earlier, later)])
+            (near, stayed), (far, _) = self._compare(earlier, later), self._compare(earlier, other)
+            self._rows.add(near, far)
+            stays.append(stayed)
         keys, counts = np.unique(np.concatenate(stays), return_counts=True)
         self._lasting = keys[counts >= _FEWEST_STAYS]
         self._dyads = _Distances(len(self._lasting))
@@ -70,20 +74,24 @@ class RowMixing:
         """For each node, the autocorrelation of its row or of a dyad in it, if surely higher."""
         slow = np.where(self._rows.surely_above(autocorrelation), self.autocorrelations, 0)
         marked = self._dyads.surely_above(autocorrelation)
-        np.maximum.at(
-            slow, self._lasting[marked] // self._net.n, self._dyads.autocorrelations[marked]
-        )
+        np.maximum.at(slow, self._lasting[marked] // self._n, self._dyads.autocorrelations[marked])
         return slow
 
     def _triples(self, draws: Sequence[Sequence[Ints]]) -> Iterator[tuple[Ints, Ints, Ints]]:
         """A draw, the next of its chain, and the next of another chain, as sorted keys."""
         before: list[Ints] = []
         for moment in zip(*draws, strict=False):
-            now = [np.sort(dyad_keys(self._net.n, ties)) for ties in moment]
+            now = [np.sort(dyad_keys(self._n, ties)) for ties in moment]
             yield from ((earlier, now[c], now[c - 1]) for c, earlier in enumerate(before))
             before = now
 
-    def _distance(self, first: Ints, second: Ints) -> Ints:
-        n = self._net.n
-        tails, heads = np.divmod(np.setxor1d(first, second, assume_unique=True), n)
-        return np.bincount(tails if self._net.directed else np.r_[tails, heads], minlength=n)
+    def _compare(self, first: Ints, second: Ints) -> tuple[Ints, Ints]:
+        """Each row's Hamming distance, and the ties that the two draws share."""
+        keys = np.concatenate([first, second])
+        keys.sort()
+        shared = keys[1:][keys[1:] == keys[:-1]]
+        return self._by_row(keys) - 2 * self._by_row(shared), shared
+
+    def _by_row(self, keys: Ints) -> Ints:
+        ends = keys // self._n if self._directed else np.concatenate(np.divmod(keys, self._n))
+        return np.bincount(ends, minlength=self._n)

@@ -19,7 +19,7 @@ from ergmkit.sampling.threads import map_threads
 R = TypeVar("R")
 
 TUNING_ROWS = 2000  # enough for the proposals to settle
-_ROWS_WORTH_THREADS = 4000
+_ROWS_WORTH_THREADS = 1000  # for each chain
 TIMES_BETWEEN_DRAWS = 1.3  # leaves an autocorrelation of about 0.07
 _MOST_PILOT_ROWS, _MOST_PILOT_SWEEPS, _ROWS_TO_FIND_A_MOVE = 2 * 10**7, 8192, 10**5
 
@@ -37,15 +37,15 @@ class Ensemble:
         self.chains = map_threads(
             lambda pair: feasible_chain(plan, *pair),
             zip(seed.spawn(len(starts)), starts, strict=True),
-            self._workers_for(len(plan.net.ties) // 4),
+            self.workers_for(len(plan.net.ties) // 4),
         )
 
-    def _workers_for(self, rows: int) -> int:
+    def workers_for(self, rows: int) -> int:
         return self.workers if rows >= _ROWS_WORTH_THREADS else 1
 
     def each(self, task: Callable[[Chain], R], rows: int) -> list[R]:
         """Run a task, of about this many rows, on every chain."""
-        return map_threads(task, self.chains, self._workers_for(rows))
+        return map_threads(task, self.chains, self.workers_for(rows))
 
     def burn_in(self, eta: Floats, rows: int) -> None:
         """Set the weights and run, while the proposals adapt to them."""

@@ -11,7 +11,7 @@ from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
 from ergmkit.core.plan import Plan
 from ergmkit.estimation.problem import Problem, Resources, Sample
-from ergmkit.sampling.ensemble import TUNING_ROWS, Ensemble
+from ergmkit.sampling.ensemble import Ensemble
 from ergmkit.sampling.threads import map_threads
 
 CHAINS = 4  # fixed, so that the number of workers cannot change a result
@@ -59,8 +59,7 @@ class Chains:
         jobs = [(chain, sweeps) for chain in self.free.chains]
         if self.conditional is not None:
             jobs += [(chain, conditional_sweeps) for chain in self.conditional.chains]
-        worthwhile = sweeps * self.free.sweep >= TUNING_ROWS
-        workers = self.resources.workers if worthwhile else 1
+        workers = self.free.workers_for(sweeps * self.free.sweep)
         # Runs are cut to the shortest, so each may take only its share of the time that is left.
         rows = {chain: (burn + length) * max(chain.plan.n_senders, 1) for chain, length in jobs}
         left, each = self.resources.seconds_left, sum(rows.values()) / min(workers, CHAINS)
