@@ -16,7 +16,7 @@
 #endif
 
 /* Compiles a hot function, with all that it calls inlined, for the processors of 2015 on as well as
- * for any x86-64. The loader picks one. Both give the same results. */
+ * for any x86-64. The loader picks one. With -ffp-contract=off, both give the same results. */
 #if defined(__x86_64__) && defined(__GLIBC__) && __GNUC__ >= 12 && !defined(__SANITIZE_ADDRESS__)
 #define EK_FOR_EACH_CPU __attribute__((flatten, target_clones("arch=x86-64-v3", "default")))
 #elif defined(__GNUC__)

@@ -51,6 +51,9 @@ ek_status swap_in_row(ek_chain *chain, ek_node tail);
 ek_status redraw_in_row(ek_chain *chain, ek_node tail);
 ek_status rewire(ek_chain *chain);
 ek_status try_move(ek_chain *chain, ek_move *move);
+/* List each near head once in `choices`, and return how many. They keep their marks, or else have
+ * a relation to the focus, until `clear_notes`. */
+int32_t list_near_heads(ek_chain *chain);
 /* Flip one dyad, with the counts and statistics, whatever the constraints say. */
 ek_status force_toggle(ek_chain *chain, ek_node tail, ek_node head);
 /* Whether a veto would refuse this one flip. */

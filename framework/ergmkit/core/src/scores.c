@@ -6,8 +6,6 @@
 
 #include "chain.h"
 
-enum { MOST_CONTACTS = 64 }; /* of a go-between: a hub would bring everyone near */
-
 /* For each row of the class table, a systematic sample of the distant dyads that have it. */
 typedef struct {
     double chance; /* of a tie, by the table alone */
@@ -19,8 +17,7 @@ typedef struct {
     ek_chain *chain;
     stratum *strata;
     double expected; /* ties of all senders, by the table alone */
-    uint8_t *is_near, *shares_dyads; /* the second marks the senders of an undirected graph */
-    ek_node *near;
+    uint8_t *shares_dyads; /* marks the senders of an undirected graph */
     double *out;
 } scorer;
 
@@ -38,14 +35,6 @@ static inline ek_status add_dyad(const scorer *s, ek_node tail, ek_node head, do
     return lifted ? flip(chain, tail, head, 1) : EK_OK;
 }
 
-static inline int32_t mark_near(const scorer *s, ek_nodes nodes, int32_t count) {
-    for (int32_t k = 0; k < nodes.count; k++) {
-        ek_node node = s->near[count] = nodes.ids[k];
-        count += !s->is_near[node], s->is_near[node] = 1;
-    }
-    return count;
-}
-
 static ek_status add_distant(const scorer *s, ek_node tail) {
     const ek_plan *plan = s->chain->plan;
     const int32_t *rows = table_rows(&s->chain->table, plan, tail);
@@ -54,7 +43,8 @@ static ek_status add_distant(const scorer *s, ek_node tail) {
         double size = class_size(plan, k);
         for (; own->gap < size; own->gap += own->stride) {
             ek_node head = plan->class_members[plan->class_start[k] + (int32_t)own->gap];
-            if (!s->is_near[head]) TRY(add_dyad(s, tail, head, own->stride));
+            if (!(s->chain->notes.mark[head] | s->chain->graph->relation[head]))
+                TRY(add_dyad(s, tail, head, own->stride));
         }
         own->gap -= size;
     }
@@ -62,19 +52,12 @@ static ek_status add_distant(const scorer *s, ek_node tail) {
 }
 
 static ek_status add_row(const scorer *s, ek_node tail) {
-    ek_graph *graph = s->chain->graph;
-    graph_focus(graph, tail);
-    ek_nodes contacts = ek_all_neighbors(graph, tail);
-    int32_t count = mark_near(s, contacts, 0);
-    for (int32_t k = 0; s->chain->plan->closure && k < contacts.count; k++) {
-        ek_nodes ends = ek_all_neighbors(graph, contacts.ids[k]);
-        if (ends.count <= MOST_CONTACTS) count = mark_near(s, ends, count);
-    }
+    ek_chain *chain = s->chain;
+    graph_focus(chain->graph, tail);
+    int32_t count = list_near_heads(chain);
     TRY(add_distant(s, tail));
-    for (int32_t k = 0; k < count; k++) {
-        s->is_near[s->near[k]] = 0;
-        TRY(add_dyad(s, tail, s->near[k], 1));
-    }
+    for (int32_t k = 0; k < count; k++) TRY(add_dyad(s, tail, chain->choices[k], 1));
+    clear_notes(&chain->notes, chain->plan->n, &chain->rng);
     return EK_OK;
 }
 
@@ -108,15 +91,14 @@ static void prepare(scorer *s) {
 
 ek_status ek_chain_run_scored(ek_chain *chain, int64_t draws, int64_t rows, double per_tie, double *out) {
     size_t n = chain->plan->n, width = chain->plan->n_stats;
-    scorer s = {chain, calloc(chain->table.n_rows, sizeof(stratum)), 0, calloc(n, 1), calloc(n, 1),
-                malloc((n + 1) * sizeof(ek_node))}; /* `mark_near` writes one ahead */
-    ek_status status = s.strata && s.is_near && s.shares_dyads && s.near ? EK_OK : EK_NO_MEMORY;
+    scorer s = {chain, calloc(chain->table.n_rows, sizeof(stratum)), 0, calloc(n, 1)};
+    ek_status status = s.strata && s.shares_dyads ? EK_OK : EK_NO_MEMORY;
     if (!status) prepare(&s);
     for (; !status && draws--; out += 2 * width) {
         s.out = out + width;
         status = ek_chain_run(chain, 1, rows, 0, 0, out);
         if (!status && chain->graph->n_ties <= chain->most_ties) status = add_scores(&s, per_tie);
     }
-    free(s.strata), free(s.is_near), free(s.shares_dyads), free(s.near);
+    free(s.strata), free(s.shares_dyads);
     return status;
 }

@@ -29,32 +29,9 @@ static int is_open(const ek_chain *chain, ek_node tail, ek_node head) {
            is_free(chain->plan, tail, head);
 }
 
-/* Raise the heads' marks that are below `most`, and list after the `count` choices any new ones. */
-static int32_t list_marked(ek_chain *chain, int32_t count, ek_nodes heads, int amount, int most) {
-    for (int32_t k = 0; k < heads.count; k++) {
-        uint8_t *mark = chain->notes.mark + (chain->choices[count] = heads.ids[k]);
-        count += !*mark & !chain->graph->relation[heads.ids[k]];
-        *mark += *mark < most ? amount : 0;
-    }
-    return count;
-}
-
-/* Mark the near heads, and list each once. */
-static int32_t find_near_heads(ek_chain *chain, ek_node tail) {
-    ek_nodes vias = ek_all_neighbors(chain->graph, tail);
-    int32_t count = vias.count;
-    memcpy(chain->choices, vias.ids, count * sizeof *vias.ids);
-    while (chain->plan->closure && vias.count)
-        count = list_marked(chain, count, next_walk_ends(&chain->notes, chain->graph, &vias), WALK, WALK * MOST_WALKS);
-    for (int32_t set = 0; set < chain->plan->n_notable; set++)
-        for (ek_nodes heads = notable_heads(chain->plan, set, tail); heads.count;)
-            count = list_marked(chain, count, touch_batch(&chain->notes, &heads), NOTABLE, 3 * NOTABLE);
-    return count;
-}
-
 static head_weights weigh_heads(ek_chain *chain, ek_node tail) {
     const ek_plan *plan = chain->plan;
-    head_weights weights = {tail, find_near_heads(chain, tail), 0, 0};
+    head_weights weights = {tail, list_near_heads(chain), 0, 0};
     int32_t n_near = weights.n_choices, count = candidate_count(plan, tail);
     if (count <= MOST_LISTED && count < plan->n)
         for (int32_t k = 0; k < count; k++)

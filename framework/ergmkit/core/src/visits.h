@@ -9,7 +9,7 @@
 #define EK_VISITS_H
 
 #include "table.h"
-#include "walks.h"
+#include "notes.h"
 
 enum {
     MOST_WALKS = 7,

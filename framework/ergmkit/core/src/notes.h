@@ -1,6 +1,6 @@
 /* What a move notes about the heads of one row: how many two-step walks lead to each, and its luck. */
-#ifndef EK_WALKS_H
-#define EK_WALKS_H
+#ifndef EK_NOTES_H
+#define EK_NOTES_H
 
 #include <string.h>
 
