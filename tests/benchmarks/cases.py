@@ -117,7 +117,7 @@ def other_work():
     for name, (network, formula) in FAMILIES.items():
         yield Case("Statistics", name, network, "statistics", formula)
     for group, task in (("MPLE", "mple"), ("Tie probabilities", "probabilities")):
-        for name in ("faux.magnolia.high", "faux.dixon.high"):
+        for name in ("Lazega", "faux.mesa.high", "faux.dixon.high", "faux.magnolia.high"):
             yield Case(group, name, ORDINARY[name][0], task, ORDINARY[name][1])
     for name in ("faux.mesa.high", "faux.magnolia.high", "faux.dixon.high"):
         network, formula = ORDINARY[name]

@@ -1,6 +1,8 @@
 """Wall time and memory of ergmkit alone: start-up, two workers, and large networks.
 
-python scale.py [startup] [workers] [school] [NODES[:GWESP] ...]      run it on an idle machine
+python scale.py [startup] [workers] [school] [weak:NODES] [classes:NODES] [strong:NODES]
+
+Run it on an idle machine.
 """
 
 import resource
@@ -13,7 +15,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from cases import SCHOOL_MODEL, SHARED
+from cases import LAZEGA, ORDINARY, SCHOOL_CAPS, SCHOOL_MODEL, SHARED
 
 import ergmkit as ek
 
@@ -26,7 +28,7 @@ def wall(task):
 
 def school(number):
     net = ek.read(SHARED / f"schools/addhealth-{number:02}", nonrespondents="responded == 0")
-    return ek.Model(SCHOOL_MODEL, "bd(by='sex', maxout=5)"), net
+    return ek.Model(SCHOOL_MODEL, SCHOOL_CAPS), net
 
 
 def startup():
@@ -48,10 +50,12 @@ def run_in_empty_folder(command):
 
 def workers():
     tiny = ek.datasets.school(20, seed=1, complete=True)
+    lawyers, lawyers_model = ek.read(SHARED / LAZEGA, directed=False), ORDINARY["Lazega"][1]
     model, net = school(32)
     fit = ek.fit(model, net, seed=1)
     jobs = {
         "fit, 20 pupils": (20, lambda w: ek.fit("edges + mutual", tiny, seed=1, workers=w)),
+        "fit, Lazega": (5, lambda w: ek.fit(lawyers_model, lawyers, seed=1, workers=w)),
         "fit, 109 pupils": (3, lambda w: ek.fit(*school(2), seed=1, workers=w)),
         "fit, 868 pupils": (1, lambda w: ek.fit(model, net, seed=1, workers=w)),
         "300 draws, 868 pupils": (1, lambda w: fit.simulate(300, seed=1, workers=w)),
@@ -62,24 +66,24 @@ def workers():
         print(f"{name}: {one:.3g} s with one worker, {two:.3g} s with two ({one / two:.2f}×)")
 
 
-def synthetic(n, closure):
-    """Mean degree 10 (five ties out and five in), and 10% non-respondents."""
-    rng = np.random.default_rng(1)
+def synthetic(kind, n):
+    """Mean degree about 10 (five ties out and five in), and 10% non-respondents."""
     model = "edges + mutual + gwesp(0.25)"
-    coef = np.array([np.log(3.7 / n), np.log(n / 10), closure])
-    blank = ek.Network.from_tables([], pd.DataFrame({"id": range(n)}))
-    complete = ek.simulate(model, blank, coef, seed=1, burnin=8 * 30 * n, interval=1).network(0)
-    return model, complete.hiding(ek.plugin.DyadSet.block(rng.random(n) < 0.1)), coef
+    if kind == "classes":
+        model, coef = model + " + nodematch('room')", [np.log(1.6 / n), 3, 0.4, np.log(n / 50)]
+    else:  # strong closure keeps the same share of ties in triangles at every size
+        closure = 0.5 if kind == "weak" else np.log(n / 10) / 6
+        coef = [np.log(3.7 / n), np.log(n / 10), closure]
+    blank = ek.Network.from_tables([], pd.DataFrame({"id": range(n), "room": np.arange(n) // 25}))
+    complete = ek.simulate(model, blank, coef, seed=1, burnin=8 * 60 * n, interval=1).network(0)
+    absent = np.random.default_rng(1).random(n) < 0.1
+    return model, complete.hiding(ek.plugin.DyadSet.block(absent)), np.array(coef)
 
 
-def parse(size):
-    nodes, _, closure = size.partition(":")
-    return int(nodes), float(closure or 0.5)
-
-
-def fit_and_impute(size):
-    model, net, *truth = school(50) if size == "school" else synthetic(*parse(size))
-    draws = 250 if size == "school" else 20
+def fit_and_impute(part):
+    kind, _, nodes = part.partition(":")
+    model, net, *truth = school(50) if kind == "school" else synthetic(kind, int(nodes))
+    draws = 250 if kind == "school" else 20
     fitting, fit = wall(lambda: ek.fit(model, net, seed=1))
     imputing, _ = wall(lambda: ek.impute(fit, draws, seed=1))
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
@@ -87,13 +91,14 @@ def fit_and_impute(size):
         f", {np.abs((fit.coef - truth[0]) / fit.se).max():.1f} SE from the truth" if truth else ""
     )
     return (
-        f"{net.n:,} nodes, {len(net.ties):,} known ties: fit {fitting:.0f} s "
+        f"{kind}, {net.n:,} nodes, {len(net.ties):,} known ties: fit {fitting:.0f} s "
         f"(converged: {fit.converged}{errors}), {draws} imputations {imputing:.1f} s, {peak:.0f} MB"
     )
 
 
 if __name__ == "__main__":
-    for part in sys.argv[1:] or ["startup", "workers", "school", "10000", "100000", "10000:1.15"]:
+    large = [f"{kind}:{n}" for kind in ("weak", "classes", "strong") for n in (10_000, 100_000)]
+    for part in sys.argv[1:] or ["startup", "workers", "school", *large]:
         if part in ("startup", "workers"):
             {"startup": startup, "workers": workers}[part]()
         else:
