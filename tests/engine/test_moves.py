@@ -220,6 +220,19 @@ def test_far_heads_arrive_in_proportion(exactly):
     np.testing.assert_allclose(gained.mean(), chance @ changes, rtol=0.03)
 
 
+def test_far_heads_arrive_in_proportion_where_few_are_free():
+    """300 independent dyads of 3,000: too many to try each, and too few to draw by class."""
+    heads = np.arange(7, 3000, 10)
+    net = network(3000, missing=[(0, head) for head in heads])
+    model, coef = ek.Model("edges + nodeifactor('club') + nodeicov('x')", "observed"), [-6, 1, 0.3]
+    options = {"seed": 1, "interval": 16, "burnin": 1000, "keep_networks": False}
+    drawn = ek.simulate(model, net, coef, 60_000, **options).statistics
+
+    changes = np.c_[np.ones(300), net.nodes[["club", "x"]].iloc[heads]]
+    chance = 1 / (1 + np.exp(-changes @ coef))
+    np.testing.assert_allclose(drawn.mean(), chance @ changes, rtol=0.03)
+
+
 @pytest.mark.parametrize("kind", ["directed", "undirected", "bipartite"])
 def test_groups_too_many_for_a_table_keep_the_chain_exact(kind):
     """Some unknown dyads share a room, some a street, some both and some neither."""

@@ -44,21 +44,30 @@ static inline void arrive(ek_chain *chain, ek_node head) {
     enqueue(chain->queue, head);
 }
 
+static inline double exponential(ek_rng *rng) { return -log(1 - ek_random(rng)); }
+
+/* Three ways to the same chances. Which is cheapest depends on how long and how dense the row is. */
 static void queue_far_heads(ek_chain *chain, ek_node tail, const int32_t *rows) {
     const ek_plan *plan = chain->plan;
-    const double *ends = far_ends(&chain->visits, plan, tail);
-    double total = ends[plan->n_classes - 1];
+    const visit_rates *visits = &chain->visits;
+    const double *ends = far_ends(visits, plan, tail);
+    double total = ends[plan->n_classes - 1], fastest = visits->far_fastest[plan->class_of[tail]];
     int32_t count = candidate_count(plan, tail);
-    if (count < 8 + 6 * total) { /* the same chances, but cheaper for a short or dense row */
+    ek_rng *rng = &chain->rng;
+    if (count < 8 + 6 * (total < count * fastest ? total : count * fastest)) {
         for (int32_t k = 0; k < count; k++) {
             ek_node head = candidate(plan, tail, count, k);
-            if (ek_random(&chain->rng) < chain->visits.far_chance[rows[plan->class_of[head]]])
-                arrive(chain, head);
+            if (ek_random(rng) < visits->far_chance[rows[plan->class_of[head]]]) arrive(chain, head);
         }
-        return;
+    } else if (count < plan->n && count * fastest < 2 * total) { /* skip along the few free heads */
+        for (double place = 0; (place += exponential(rng) / fastest) < count;) {
+            ek_node head = candidate(plan, tail, count, (int32_t)place);
+            if (ek_random(rng) * fastest < visits->far_rate[rows[plan->class_of[head]]]) arrive(chain, head);
+        }
+    } else {
+        for (double position = 0; (position += exponential(rng)) < total;)
+            arrive(chain, far_head(ends, plan, position));
     }
-    for (double position = 0; (position -= log(1 - ek_random(&chain->rng))) < total;)
-        arrive(chain, far_head(ends, plan, position));
 }
 
 /* A queued head's chance may have fallen since, so its luck is tried again. */

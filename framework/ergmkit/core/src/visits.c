@@ -56,9 +56,13 @@ static void lay_out_far_rates(visit_rates *visits, const ek_plan *plan, const cl
     }
     size_t cell = 0;
     for (int32_t a = 0; a < plan->n_classes; a++) {
-        double sum = 0;
-        for (int32_t b = 0; b < plan->n_classes; b++, cell++)
-            visits->far_end[cell] = sum += visits->far_rate[table->row[cell]] * class_size(plan, b);
+        double sum = 0, fastest = 0;
+        for (int32_t b = 0; b < plan->n_classes; b++, cell++) {
+            double rate = visits->far_rate[table->row[cell]];
+            visits->far_end[cell] = sum += rate * class_size(plan, b);
+            fastest = rate > fastest ? rate : fastest;
+        }
+        visits->far_fastest[a] = fastest;
     }
 }
 

@@ -27,9 +27,10 @@ typedef struct {
     double *odds;                   /* by table row */
     uint8_t *worst_luck;            /* table rows x settings: at which a near head is still visited */
     double *far_rate, *far_chance;  /* by table row: arrivals at one head, and P(at least one) */
+    double far_fastest[256];        /* by the tail's class: the largest rate */
     double *far_end;                /* classes x classes: cumulative arrivals */
     int64_t rows_since_layout;
-    double far_boost;               /* as used in those three */
+    double far_boost;               /* as used in those four */
     uint8_t *has_stuck_tie;         /* by node: a toggle would hardly ever drop one of its ties */
     double least_far_boost, most_boost;
     double blocked, offers;         /* share of recent offers to add that bounds turned away */
