@@ -18,7 +18,8 @@ _PILOTS = 2  # more would each spend as long on getting near
 _PROPORTIONAL, _INTEGRAL = 0.35, 0.12  # as quick as a statistic without any pull of its own allows
 _MOST_PUSH = 1.5  # in the log odds of a typical tie
 _BLOCK = 25  # sweeps with one gain
-_MOST_TIES = 2000  # that the gain is measured on
+# The gain is measured on all ties that memory allows: a sample may miss a rare statistic.
+_FEWEST_DYADS, _MOST_CHANGES = 2000, 10**6
 _MOST_DOUBLINGS = 4
 _ROWS_WORTH_THREADS = 200  # in a sweep, after each of which Python takes a turn
 
@@ -68,7 +69,7 @@ class _Pilot:
         self.conditional = chains.conditional.chains[index::_PILOTS] if chains.conditional else []
         self.centre = theta
         self.chain.move_to(chains.home)
-        dyads = self.chain.plan.free.sample(min(_MOST_TIES, 4 * len(chains.home) + 50), self.rng)
+        dyads = self.chain.plan.free.sample(min(_FEWEST_DYADS, 4 * len(chains.home) + 50), self.rng)
         self.some_dyads = dyads[np.argsort(dyads[:, 0])]
 
     def fly(self, blocks: int) -> Floats:
@@ -116,7 +117,7 @@ class _Pilot:
         In balance as many ties come as go, so the present ties alone give the flow.
         """
         ties = self.chain.ties(only_free=True)
-        stride = len(ties) // _MOST_TIES + 1
+        stride = len(ties) // max(_FEWEST_DYADS, _MOST_CHANGES // len(jacobian)) + 1
         changes = self.chain.changes(ties[self.rng.integers(stride) :: stride])
         log_odds = changes @ np.clip(self.problem.bound.eta(theta), -1e3, 1e3)
         flow = (
