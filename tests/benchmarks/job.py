@@ -4,7 +4,6 @@ It prints a line of JSON when it is ready, and one after each seed. `clock` is t
 """
 
 import json
-import resource
 import signal
 import subprocess
 import sys
@@ -131,8 +130,7 @@ def ergmx_task(job, nodes, ties):
 
 
 def report(**fields):
-    usage = resource.getrusage(resource.RUSAGE_SELF)
-    fields |= {"clock": time.process_time(), "peak_mb": usage.ru_maxrss / 1024}
+    fields["clock"] = time.process_time()
     print(json.dumps(fields, default=lambda values: np.asarray(values).tolist()), flush=True)
 
 

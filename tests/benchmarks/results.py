@@ -103,8 +103,6 @@ def line(cells):
 def row(case, results, tools):
     ours = results["ergmkit"]
     cells = [cell(case.task, results.get(tool), ours) for tool in tools]
-    if case.task == "fit":
-        cells.append(f"{ours.column('peak_mb').max():.0f}" if ours.runs else "–")
     return line([case.name, *cells])
 
 
@@ -115,7 +113,7 @@ def tables(measured, tools):
         pairs = [(case, results) for case, results in measured if case.group == group]
         task = pairs[0][0].task
         present = [tool for tool in tools if any(tool in results for _, results in pairs)]
-        head = [group, *present, *["ergmkit's peak MB"] * (task == "fit")]
+        head = [group, *present]
         rows = [row(case, results, present) for case, results in pairs]
         parts.append("\n".join([line(head), "|---" * len(head) + "|", *rows]))
         if task in LEGENDS and LEGENDS[task] not in parts:

@@ -70,7 +70,7 @@ def synthetic(kind, n):
     """Mean degree about 10 (five ties out and five in), and 10% non-respondents."""
     model = "edges + mutual + gwesp(0.25)"
     if kind == "classes":
-        model, coef = model + " + nodematch('room')", [np.log(1.6 / n), 3, 0.4, np.log(n / 50)]
+        model, coef = model + " + nodematch('room')", [np.log(2.6 / n), 3, 0.3, np.log(n / 60)]
     else:  # strong closure keeps the same share of ties in triangles at every size
         closure = 0.5 if kind == "weak" else np.log(n / 10) / 6
         coef = [np.log(3.7 / n), np.log(n / 10), closure]
