@@ -71,7 +71,7 @@ class PythonKernel:
 
     def slow(self, reason: str) -> Kernel:
         notify(
-            f"{self.name} is slow: it runs in Python, on one core and tens of times slower "
+            f"{self.name} is slow: it runs in Python, on one core and about a hundred times slower "
             f"than compiled code, because {reason.rstrip('.')}."
         )
         return self.interpreted()
