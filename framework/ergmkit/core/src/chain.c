@@ -114,12 +114,10 @@ ek_status ek_chain_changes(ek_chain *chain, int64_t count, const ek_node *pairs,
     for (int64_t k = 0; k < count; k++, out += chain->plan->n_stats) {
         ek_node tail = pairs[2 * k], head = pairs[2 * k + 1];
         graph_focus(chain->graph, tail);
-        int lifted = !chain->reads_with_tie && chain->graph->relation[head] & EK_OUT;
+        int32_t row = row_of(chain, tail, head);
         double unused;
-        if (lifted) TRY(flip(chain, tail, head, 0));
-        TRY(evaluate(chain, tail, head, row_of(chain, tail, head), &unused));
-        record(chain, row_of(chain, tail, head), 1, out);
-        if (lifted) TRY(flip(chain, tail, head, 1));
+        TRY(evaluate_in_place(chain, tail, head, row, &unused));
+        record(chain, row, 1, out);
     }
     return EK_OK;
 }

@@ -81,6 +81,15 @@ static inline ek_status evaluate(ek_chain *chain, ek_node tail, ek_node head, in
     return EK_OK;
 }
 
+/* The same whether or not the tie is there: it is lifted meanwhile if a term needs that. */
+static inline ek_status evaluate_in_place(ek_chain *chain, ek_node tail, ek_node head, int32_t row,
+                                          double *log_odds) {
+    int lifted = !chain->reads_with_tie && chain->graph->relation[head] & EK_OUT;
+    if (lifted) TRY(flip(chain, tail, head, 0));
+    TRY(evaluate(chain, tail, head, row, log_odds));
+    return lifted ? flip(chain, tail, head, 1) : EK_OK;
+}
+
 /* Add `sign` times the changes of the tie last evaluated to `stats`. */
 static inline void record(const ek_chain *chain, int32_t row, double sign, double *stats) {
     const table_entry *entries = table_entries(&chain->table, row);

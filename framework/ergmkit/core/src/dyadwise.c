@@ -93,11 +93,8 @@ static ek_status add_row_chances(ek_chain *chain, far_dyads *far, int64_t count,
             out[k] += far->chance[row];
             continue;
         }
-        int lifted = tied && !chain->reads_with_tie;
         double log_odds;
-        if (lifted) TRY(flip(chain, tail, head, 0));
-        TRY(evaluate(chain, tail, head, row, &log_odds));
-        if (lifted) TRY(flip(chain, tail, head, 1));
+        TRY(evaluate_in_place(chain, tail, head, row, &log_odds));
         if (log_odds != last_log_odds) last_chance = 1 / (1 + exp(-(last_log_odds = log_odds)));
         if (is_far) far->chance[row] = last_chance;
         out[k] += last_chance;

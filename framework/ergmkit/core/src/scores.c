@@ -25,14 +25,13 @@ static inline ek_status add_dyad(const scorer *s, ek_node tail, ek_node head, do
     ek_chain *chain = s->chain;
     if (head < tail && s->shares_dyads[head]) return EK_OK;
     if (!is_dyad(chain->plan, tail, head) || !is_free(chain->plan, tail, head)) return EK_OK;
-    int tied = (chain->graph->relation[head] & EK_OUT) != 0, lifted = tied && !chain->reads_with_tie;
+    int tied = (chain->graph->relation[head] & EK_OUT) != 0;
     if (breaks_bounds(&chain->slack, tail, head, 1 - 2 * tied)) return EK_OK;
     int32_t row = row_of(chain, tail, head);
     double log_odds;
-    if (lifted) TRY(flip(chain, tail, head, 0));
-    TRY(evaluate(chain, tail, head, row, &log_odds));
+    TRY(evaluate_in_place(chain, tail, head, row, &log_odds));
     record(chain, row, weight * (tied - 1 / (1 + exp(-log_odds))), s->out);
-    return lifted ? flip(chain, tail, head, 1) : EK_OK;
+    return EK_OK;
 }
 
 static ek_status add_distant(const scorer *s, ek_node tail) {
