@@ -57,6 +57,18 @@ class Outcome:
     pseudo_loglik: float | None = None
 
 
+def by_method(
+    problem: Problem,
+    warm: WarmStart | None,
+    resources: Resources,
+    method: str,
+    sandwich: bool = False,
+) -> Outcome:
+    if method.endswith("mple"):
+        return by_pseudo_likelihood(problem, warm, resources, method != "mple", sandwich)
+    return by_likelihood(problem, warm, resources, method)
+
+
 def by_likelihood(
     problem: Problem, warm: WarmStart | None, resources: Resources, method: str
 ) -> Outcome:

@@ -13,7 +13,7 @@ import numpy as np
 from ergmkit.arrays import Floats
 from ergmkit.authoring.preflight import check_custom_terms
 from ergmkit.errors import DataError, ErgmWarning, ModelError, listing
-from ergmkit.estimation.estimators import WarmStart, by_likelihood, by_pseudo_likelihood
+from ergmkit.estimation.estimators import WarmStart, by_method
 from ergmkit.estimation.existence.refusals import infinity_notes
 from ergmkit.estimation.problem import Problem, Resources
 from ergmkit.estimation.result import Fit
@@ -94,11 +94,7 @@ def fit_quietly(model: ModelLike, net: Network, **options: Unpack[Options]) -> F
     warm = _warm_start(problem, options.get("init"))
     with serial_algebra(), progress_bar("Fitting", None, options.get("progress")) as bar:
         resources = Resources(seed_sequence(seed), workers, deadline, bar)
-        if method.endswith("mple"):
-            penalize, sandwich = method != "mple", options.get("errors") == "sandwich"
-            found = by_pseudo_likelihood(problem, warm, resources, penalize, sandwich)
-        else:
-            found = by_likelihood(problem, warm, resources, method)
+        found = by_method(problem, warm, resources, method, options.get("errors") == "sandwich")
     return Fit(
         model=bound.model,
         net=net,

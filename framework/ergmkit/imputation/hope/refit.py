@@ -17,7 +17,7 @@ from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
 from ergmkit.core.measure import measure
 from ergmkit.core.plan import Plan
-from ergmkit.estimation.estimators import WarmStart, by_likelihood, by_pseudo_likelihood
+from ergmkit.estimation.estimators import WarmStart, by_method
 from ergmkit.estimation.monte_carlo.criteria import judge
 from ergmkit.estimation.monte_carlo.reweighting import climb
 from ergmkit.estimation.problem import Estimate, Problem, Resources, Sample
@@ -49,10 +49,7 @@ def real_refit(problem: Problem, full: Fit, resources: Resources, warm: bool) ->
     """It may start from the full fit's estimate, but never from its chains: they hold the truth."""
     is_warm = warm and problem.bound.coef_names == full.names and full.converged
     start = WarmStart(full.estimate.theta) if is_warm else None
-    if full.method.endswith("mple"):
-        found = by_pseudo_likelihood(problem, start, resources, full.method != "mple", False)
-    else:
-        found = by_likelihood(problem, start, resources, full.method)
+    found = by_method(problem, start, resources, full.method)
     estimate = found.estimate
     covariance = estimate.covariance + estimate.mc_covariance
     return Refit(found.problem, estimate.theta, covariance, estimate)
