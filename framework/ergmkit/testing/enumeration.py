@@ -119,9 +119,11 @@ def enumerate_graphs(
 
 def log_weights(space: Space, graphs: Graphs) -> Floats:
     """What a noisy observation adds to each graph's log probability."""
+    if not space.log_weights:
+        return np.zeros(len(graphs))
     chain = Chain(Plan([term for term, _ in space.log_weights], graphs.net))
     of_ties = chain.changes(graphs.dyads) @ np.array([w for _, w in space.log_weights], float)
-    return np.asarray(graphs.cells @ of_ties) if space.log_weights else np.zeros(len(graphs))
+    return np.asarray(graphs.cells @ of_ties)
 
 
 def graphs_of(space: Space, net: Network, most: int = MOST_GRAPHS) -> Graphs:

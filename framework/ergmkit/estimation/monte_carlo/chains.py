@@ -9,6 +9,7 @@ import numpy as np
 
 from ergmkit.arrays import Floats
 from ergmkit.core.chain import Chain
+from ergmkit.core.measure import measure
 from ergmkit.core.plan import Plan
 from ergmkit.estimation.problem import Problem, Resources, Sample
 from ergmkit.sampling.ensemble import Ensemble
@@ -38,7 +39,7 @@ class Chains:
             self.conditional.burn_in(bound.eta(theta), _FIRST_SWEEPS * self.conditional.sweep)
             starts = [chain.ties() for chain in self.conditional.chains]
         plan = Plan(bound.terms, net, bound.design)
-        self.observed = Chain(plan).statistics if problem.target is None else problem.target
+        self.observed = measure(bound.terms, net) if problem.target is None else problem.target
         ends = list(resume.free_ties) if resume else []
         self.free = Ensemble(plan, ends or starts, free_seed, resources.workers)
         self.home = self.free.chains[0].ties()
