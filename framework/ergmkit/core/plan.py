@@ -105,10 +105,8 @@ class Plan:
         whole, sends = sizes == net.dyads.row_sizes(), sizes > 0
         if net.mode is not None:
             sends &= net.mode == 0
-        elif not net.directed:
-            sends &= whole | (
-                sizes > np.count_nonzero(whole)
-            )  # whole rows already cover the others' dyads
+        elif not net.directed:  # whole rows already cover the others' dyads
+            sends &= whole | (sizes > np.count_nonzero(whole))
         pinned = np.zeros(net.n, bool)
         for bounds in self.space.bounds:
             pinned |= bounds.low.any(axis=1) & (bounds.side == "out" or not net.directed)

@@ -19,7 +19,8 @@ _PROPORTIONAL, _INTEGRAL = 0.35, 0.12  # as quick as a statistic without any pul
 _MOST_PUSH = 1.5  # in the log odds of a typical tie
 _BLOCK = 25  # sweeps with one gain
 # The gain is measured on all ties that memory allows: a sample may miss a rare statistic.
-_FEWEST_DYADS, _MOST_CHANGES = 2000, 10**6
+_FEWEST_TIES, _MOST_CHANGES = 2000, 10**6
+_MOST_DYADS = 2000  # that the largest safe push is measured on, beside those ties
 _MOST_DOUBLINGS = 4
 _ROWS_WORTH_THREADS = 200  # in a sweep, after each of which Python takes a turn
 
@@ -65,11 +66,12 @@ class _Pilot:
         seed: np.random.SeedSequence,
     ) -> None:
         self.problem, self.chains, self.rng = problem, chains, np.random.default_rng(seed)
-        self.chain, *self.followers = chains.free.chains[index::_PILOTS]
+        self.free = chains.free.chains[index::_PILOTS]
         self.conditional = chains.conditional.chains[index::_PILOTS] if chains.conditional else []
+        self.chain = self.free[0]
         self.centre = theta
         self.chain.move_to(chains.home)
-        dyads = self.chain.plan.free.sample(min(_FEWEST_DYADS, 4 * len(chains.home) + 50), self.rng)
+        dyads = self.chain.plan.free.sample(min(_MOST_DYADS, 4 * len(chains.home) + 50), self.rng)
         self.some_dyads = dyads[np.argsort(dyads[:, 0])]
 
     def fly(self, blocks: int) -> Floats:
@@ -78,9 +80,9 @@ class _Pilot:
 
     def hand_over(self) -> None:
         self._return_if_lost()
-        for leader, *followers in ([self.chain, *self.followers], self.conditional or [self.chain]):
-            for chain in followers:
-                chain.move_to(leader.ties())
+        for own in (self.free, self.conditional):
+            for follower in own[1:]:
+                follower.move_to(own[0].ties())
 
     def _return_if_lost(self) -> None:
         if self.chain.n_ties > self.chains.most_ties:
@@ -117,7 +119,7 @@ class _Pilot:
         In balance as many ties come as go, so the present ties alone give the flow.
         """
         ties = self.chain.ties(only_free=True)
-        stride = len(ties) // max(_FEWEST_DYADS, _MOST_CHANGES // len(jacobian)) + 1
+        stride = len(ties) // max(_FEWEST_TIES, _MOST_CHANGES // len(jacobian)) + 1
         changes = self.chain.changes(ties[self.rng.integers(stride) :: stride])
         log_odds = changes @ np.clip(self.problem.bound.eta(theta), -1e3, 1e3)
         flow = (
