@@ -61,7 +61,8 @@ def test_unbiased_with_calibrated_errors(case):
     assert all(result.absolute for result in found)
     assert 0 < np.median([result.se for result in found]) < 0.1, found
     assert abs(z.mean()) < 3.3 / math.sqrt(len(z))
-    assert 0.3 < z.std(ddof=1) < 1.7  # on so few nodes the allowance for rare events shows
+    least = 0.3 if case == "minus infinity" else 0.55  # there the allowance for rare events shows
+    assert least < z.std(ddof=1) < 1.6
     null = enumerated(model, net, np.zeros(len(coef)))[0]
     assert fit.null_loglik == pytest.approx(null, abs=0.15 if "bd" in str(constraints) else 1e-9)
 
